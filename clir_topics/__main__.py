@@ -1,0 +1,4 @@
+from clir_topics.cli import main
+
+if __name__ == "__main__":
+    main()

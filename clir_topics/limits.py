@@ -1,0 +1,7 @@
+"""Sizes past which input is refused. Each is far above real use."""
+
+MAX_LINE_BYTES = 64 * 2**20
+MAX_DOCUMENT_CHARACTERS = 20_000_000
+MAX_QUERY_CHARACTERS = 100_000
+MAX_TOPICS = 20_000
+MAX_ARCHIVE_EXPANSION = 200

@@ -1,0 +1,22 @@
+"""Topic models over count matrices. Nothing here reads text or starts Java."""
+
+from importlib import import_module
+from typing import Any
+
+# Searching needs `Topics` but no estimator, and importing scikit-learn takes most of a second.
+_MODULES = {
+    "BiLDA": "gibbs",
+    "HDP": "hdp",
+    "LSA": "lsa",
+    "Mixtures": "topics",
+    "PLSA": "plsa",
+    "Topics": "topics",
+    "VariationalLDA": "variational",
+}
+__all__ = sorted(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

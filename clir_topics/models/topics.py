@@ -1,0 +1,61 @@
+"""What every estimator yields: topics over each language's words, and documents as mixtures of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+
+@dataclass(frozen=True)
+class Topics:
+    """One fitted set of topics.
+
+    `word_topic[l]` is language l's words by topics, float32: sampled counts, expected counts or, for LSA,
+    signed loadings. φ[k, w] = (word_topic[w, k] + β) / (Σ_w word_topic[w, k] + V·β).
+    """
+
+    method: str
+    word_topic: Sequence[sparse.csr_array]
+    alpha: np.ndarray
+    beta: np.ndarray
+
+    @property
+    def num_topics(self) -> int:
+        return len(self.alpha)
+
+    @property
+    def is_probabilistic(self) -> bool:
+        return self.method != "lsa"
+
+    @cached_property
+    def topic_totals(self) -> np.ndarray:
+        """Tokens in each topic: languages by topics."""
+        return np.array([np.bincount(side.indices, side.data, self.num_topics) for side in self.word_topic])
+
+    def normalizers(self, language: int) -> np.ndarray:
+        """The denominator of φ for each topic."""
+        return self.topic_totals[language] + self.word_topic[language].shape[0] * self.beta[language]
+
+    def phi(self, language: int, words: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """P(word | topic), dense: `words` by topics."""
+        return (self.word_topic[language][words].toarray() + self.beta[language]) / self.normalizers(language)
+
+
+@dataclass(frozen=True)
+class Mixtures:
+    """θ[d] = weights[d] + prior_share[d] · prior, which sums to 1 without being stored densely.
+
+    For LSA the weights are the document's coordinates at unit length, and `prior_share` is 0.
+    """
+
+    weights: sparse.csr_array
+    prior_share: np.ndarray
+    prior: np.ndarray
+
+    def __len__(self) -> int:
+        return self.weights.shape[0]
+
+    def dense(self, documents: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return self.weights[documents].toarray() + np.outer(self.prior_share[documents], self.prior)

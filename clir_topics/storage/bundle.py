@@ -1,0 +1,134 @@
+"""A folder of `.npy` arrays under one JSON manifest, which holds a checksum of every file and of itself."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+import xxhash
+from scipy import sparse
+
+from clir_topics.errors import InputError
+from clir_topics.storage.atomic import StrPath
+from clir_topics.version import __version__
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+Storable = np.ndarray | sparse.csr_array | list[str]
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """An opened folder. Its arrays are memory-mapped, and stay valid if the folder is replaced."""
+
+    path: Path
+    metadata: dict[str, Any]
+    arrays: dict[str, np.ndarray]
+    digest: str
+
+    def strings(self, name: str) -> list[str]:
+        return orjson.loads(self.arrays[name].data)
+
+    def matrix(self, name: str) -> sparse.csr_array:
+        data, indices, indptr, shape = (
+            self.arrays[f"{name}.{part}"] for part in ("data", "indices", "indptr", "shape")
+        )
+        try:
+            matrix = sparse.csr_array((data, indices, indptr), shape=tuple(shape))
+            matrix.check_format()
+        except ValueError as error:
+            raise InputError(f"the matrix {name} is damaged ({error}); rebuild it", self.path) from None
+        return matrix
+
+
+def save_arrays(folder: Path, arrays: Mapping[str, Storable]) -> None:
+    """Write arrays, sparse matrices and lists of strings. `seal` completes the folder."""
+    folder.mkdir(exist_ok=True)
+    for name, value in arrays.items():
+        if isinstance(value, list):
+            save_arrays(folder, {name: np.frombuffer(orjson.dumps(value), np.uint8)})
+        elif isinstance(value, np.ndarray):
+            np.save(folder / f"{name}.npy", value, allow_pickle=False)
+        else:
+            parts = ("data", "indices", "indptr", "shape")
+            save_arrays(folder, {f"{name}.{part}": np.asarray(getattr(value, part)) for part in parts})
+
+
+def seal(folder: Path, kind: str, metadata: Mapping[str, Any]) -> str:
+    """Write the manifest over the arrays in `folder`, and return its digest. Subfolders are only named."""
+    manifest: dict[str, Any] = {
+        "kind": kind,
+        "format_version": FORMAT_VERSION,
+        "package_version": __version__,
+        "metadata": metadata,
+        "files": {file.name: _file_digest(file) for file in sorted(folder.glob("*.npy"))},
+        "folders": sorted(entry.name for entry in folder.iterdir() if entry.is_dir()),
+    }
+    manifest["digest"] = _manifest_digest(manifest)
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1, sort_keys=True) + "\n", encoding="utf-8")
+    return manifest["digest"]
+
+
+def open_bundle(path: StrPath, kind: str) -> Bundle:
+    """Open a sealed folder, refusing one that is damaged, edited, of another kind or of a newer format."""
+    folder = Path(path)
+    manifest = read_manifest(folder, kind)
+    arrays = {}
+    for name, digest in manifest["files"].items():
+        file = folder / name
+        if not file.is_file() or _file_digest(file) != digest:
+            raise InputError(
+                f"this file is missing, cut short or edited; copy or build the {kind} again", file
+            )
+        arrays[file.stem] = np.asarray(np.load(file, mmap_mode="r", allow_pickle=False))
+    if read_manifest(folder, kind)["digest"] != manifest["digest"]:
+        raise InputError(f"the {kind} was replaced while it was being opened; try again", folder)
+    return Bundle(folder, manifest["metadata"], arrays, manifest["digest"])
+
+
+def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
+    """The checked manifest alone, without reading any array."""
+    file = folder / MANIFEST
+    if not file.is_file():
+        raise InputError(f"there is no {kind} here; check the path", folder)
+    damaged = InputError(f"this file is cut short or edited; copy or build the {kind} again", file)
+    try:
+        manifest = json.loads(file.read_bytes())
+        found, newer = manifest["kind"], manifest["format_version"] > FORMAT_VERSION
+    except (ValueError, KeyError, TypeError):
+        raise damaged from None
+    if newer:
+        raise InputError(
+            f"this {kind} has format {manifest['format_version']} and this release reads up to "
+            f"{FORMAT_VERSION}; upgrade clir-topics",
+            folder,
+        )
+    if manifest.pop("digest", None) != (digest := _manifest_digest(manifest)):
+        raise damaged
+    if found != kind:
+        raise InputError(f"this is a {found}, not a {kind}; check the path", folder)
+    return manifest | {"digest": digest}
+
+
+def is_bundle(folder: Path, kind: str) -> bool:
+    """Whether `folder` holds a `kind` and nothing else, so that replacing it loses nothing of the user's."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        written = {MANIFEST, ".DS_Store", *manifest["files"], *manifest["folders"]}
+        return manifest["kind"] == kind and {entry.name for entry in folder.iterdir()} <= written
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+
+
+def _file_digest(file: Path) -> str:
+    with open(file, "rb") as stream:
+        return hashlib.file_digest(stream, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+
+
+def _manifest_digest(manifest: Mapping[str, Any]) -> str:
+    return xxhash.xxh3_128_hexdigest(json.dumps(manifest, sort_keys=True).encode())

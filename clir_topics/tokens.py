@@ -1,0 +1,42 @@
+"""Texts as term ids: the form in which text leaves the analyzers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The term ids of many texts, in order. Text `i` is `ids[offsets[i]:offsets[i + 1]]`."""
+
+    ids: np.ndarray
+    offsets: np.ndarray
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Tokens"]) -> "Tokens":
+        lengths = np.concatenate([[0], *(part.lengths for part in parts)])
+        ids = np.concatenate([np.empty(0, np.int32), *(part.ids for part in parts)])
+        return cls(ids, np.cumsum(lengths, dtype=np.int64))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, text: int) -> np.ndarray:
+        return self.ids[self.offsets[text] : self.offsets[text + 1]]
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    def counts(self, num_terms: int) -> sparse.csr_array:
+        """Term frequencies, texts by terms."""
+        offsets = self.offsets.astype(sparse.get_index_dtype(maxval=len(self.ids)))
+        counts = sparse.csr_array(
+            (np.ones(len(self.ids), np.int32), self.ids, offsets), shape=(len(self), num_terms)
+        )
+        # Transposing twice sorts each row in linear time, and leaves `ids` in their order.
+        by_term = counts.tocsc()
+        by_term.sum_duplicates()
+        return by_term.tocsr()
