@@ -1,0 +1,1 @@
+"""Word-to-word probabilities: aligned, induced from topics, imported, or guessed from spelling."""

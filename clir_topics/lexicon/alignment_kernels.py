@@ -1,0 +1,187 @@
+"""The inner loops of word alignment.
+
+Target token j is drawn from the background, or is the translation of a source token i in the same document:
+
+    P(f_j) = P(f) · (ε + (1 - ε) · Σ_i closeness[j - centre_i] · lift(f | e_i) / Σ_i closeness[j - centre_i])
+
+`lift(f | e)` is P(f | e) / P(f): a sparse row for each source word, plus `rest[e]` for every f. `centre_i` is
+where i's translation is expected, and `closeness` spans `radius` tokens to each side. With flat closeness this
+is IBM Model 1. Loops go word by word, so that a word's row is spread into a dense array once and then only read.
+
+`by_word[word_starts[e]:word_starts[e + 1]]` are the source tokens of word e, and `bands[i]` holds centre_i and
+the bounds of its document, as positions in `target`.
+"""
+
+import numpy as np
+from numba import njit
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _band(bands: np.ndarray, token: int, radius: int) -> tuple[int, int, int]:
+    """The target positions within reach of a source token, and the first one's place in `closeness`."""
+    centre = bands[token, 0]
+    first, last = max(centre - radius, bands[token, 1]), min(centre + radius + 1, bands[token, 2])
+    return first, last, first - centre + radius
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def spread_closeness(bands: np.ndarray, closeness: np.ndarray, num_targets: int) -> tuple[np.ndarray, np.ndarray]:
+    """1 / Σ_i closeness for each target token, and how much of that each offset is exposed to."""
+    radius = len(closeness) // 2
+    inverse = np.full(num_targets, 1e-20, np.float32)
+    for token in range(len(bands)):
+        first, last, shift = _band(bands, token, radius)
+        totals, near = inverse[first:last], closeness[shift:]
+        for j in range(len(totals)):
+            totals[j] += near[j]
+    for j in range(num_targets):
+        inverse[j] = 1 / inverse[j]
+    exposure = np.zeros(len(closeness))
+    for token in range(len(bands)):
+        first, last, shift = _band(bands, token, radius)
+        shares, exposed = inverse[first:last], exposure[shift:]
+        for j in range(len(shares)):
+            exposed[j] += shares[j]
+    return inverse, exposure
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def sum_lifts(
+    first_token: int,
+    last_token: int,
+    by_word: np.ndarray,
+    word_starts: np.ndarray,
+    bands: np.ndarray,
+    target: np.ndarray,
+    closeness: np.ndarray,
+    table: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
+    num_target_words: int,
+    sums: np.ndarray,
+) -> None:
+    """Add closeness · lift to `sums` for the source tokens of a range of whole documents."""
+    indptr, indices, lifts, rest = table
+    radius = len(closeness) // 2
+    row = np.zeros(num_target_words, np.float32)
+    for word in range(len(rest)):
+        for entry in range(indptr[word], indptr[word + 1]):
+            row[indices[entry]] = lifts[entry]
+        floor = rest[word]
+        for token in by_word[word_starts[word] : word_starts[word + 1]]:
+            if first_token <= token < last_token:
+                first, last, shift = _band(bands, token, radius)
+                words, totals, near = target[first:last], sums[first:last], closeness[shift:]
+                for j in range(len(words)):
+                    totals[j] += near[j] * (row[words[j]] + floor)
+        for entry in range(indptr[word], indptr[word + 1]):
+            row[indices[entry]] = 0
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def count_links(
+    first_word: int,
+    last_word: int,
+    by_word: np.ndarray,
+    word_starts: np.ndarray,
+    bands: np.ndarray,
+    target: np.ndarray,
+    closeness: np.ndarray,
+    table: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
+    background: np.ndarray,
+    scale: np.ndarray,
+    width: int,
+    best_target: np.ndarray,
+    best_posterior: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Expected links of a range of source words, where `scale[j]` turns closeness · lift into a posterior.
+
+    Returns each word's number of kept links, their target words and counts, each word's total count, and the
+    count at each offset. A word keeps the `width` links that most exceed chance. Each source token's likeliest
+    link is written to `best_target` and `best_posterior`.
+    """
+    indptr, indices, lifts, rest = table
+    radius = len(closeness) // 2
+    row = np.zeros(len(background), np.float32)
+    counts = np.zeros(len(background))
+    seen = np.empty(len(background) + 1, np.uint32)
+    sizes = np.zeros(last_word - first_word, np.int64)
+    totals = np.zeros(last_word - first_word)
+    kept_words = np.empty(len(sizes) * width, np.int32)
+    kept_counts = np.empty(len(sizes) * width, np.float32)
+    offsets = np.zeros(len(closeness))
+    kept = 0
+    for word in range(first_word, last_word):
+        for entry in range(indptr[word], indptr[word + 1]):
+            row[indices[entry]] = lifts[entry]
+        floor, num_seen = rest[word], 0
+        for token in by_word[word_starts[word] : word_starts[word + 1]]:
+            first, last, shift = _band(bands, token, radius)
+            words, scales, near, at = target[first:last], scale[first:last], closeness[shift:], offsets[shift:]
+            best, best_at = np.float32(0), 0
+            for j in range(len(words)):
+                other = words[j]
+                posterior = near[j] * (row[other] + floor) * scales[j]
+                seen[num_seen] = other
+                num_seen += counts[other] == 0
+                counts[other] += posterior + 1e-30
+                at[j] += posterior
+                if posterior > best:
+                    best, best_at = posterior, j
+            best_target[token], best_posterior[token] = first + best_at, best
+        for entry in range(indptr[word], indptr[word + 1]):
+            row[indices[entry]] = 0
+
+        total = 0.0
+        for other in seen[:num_seen]:
+            total += counts[other]
+        surprise = np.empty(num_seen)
+        for j in range(num_seen):
+            surprise[j] = counts[seen[j]] * np.log(counts[seen[j]] / (total * background[seen[j]]))
+        least = _threshold(surprise, width, 1e-4 * total)
+        for j in range(num_seen):
+            if surprise[j] > least:
+                kept_words[kept], kept_counts[kept] = seen[j], counts[seen[j]]
+                kept += 1
+                sizes[word - first_word] += 1
+            counts[seen[j]] = 0
+        totals[word - first_word] = total
+    return sizes, kept_words[:kept].copy(), kept_counts[:kept].copy(), totals, offsets
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _threshold(values: np.ndarray, most: int, least: float) -> float:
+    """A bound from `least` up that at most `most` of the values exceed."""
+    while True:
+        above = 0
+        for value in values:
+            above += value > least
+        if above <= most:
+            return least
+        least *= 1.2
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def follow_neighbours(
+    source_offsets: np.ndarray,
+    diagonal: np.ndarray,
+    best_target: np.ndarray,
+    best_posterior: np.ndarray,
+    reach: int,
+    bands: np.ndarray,
+) -> None:
+    """Move each centre off the diagonal by the weighted median drift of the links of the tokens around it."""
+    drift = (best_target - diagonal).astype(np.float32)
+    for document in range(len(source_offsets) - 1):
+        start, end = source_offsets[document], source_offsets[document + 1]
+        for token in range(start, end):
+            first, last = max(start, token - reach), min(end, token + reach + 1)
+            own, best_posterior[token] = best_posterior[token], 0  # a link must not vouch for itself
+            drifts, weights = drift[first:last], best_posterior[first:last]
+            median, least = np.float32(0), np.float32(1e30)
+            for candidate in drifts:
+                cost = np.float32(0)
+                for j in range(len(drifts)):
+                    cost += weights[j] * abs(drifts[j] - candidate)
+                if cost < least:
+                    median, least = candidate, cost
+            best_posterior[token] = own
+            bands[token, 0] = max(min(diagonal[token] + int(median), bands[token, 2] - 1), bands[token, 1])
