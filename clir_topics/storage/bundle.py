@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from clir_topics.version import __version__
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+_MATRIX_PARTS = ("data", "indices", "indptr", "shape")
 
 Storable = np.ndarray | sparse.csr_array | list[str]
 
@@ -35,9 +36,7 @@ class Bundle:
         return orjson.loads(self.arrays[name].data)
 
     def matrix(self, name: str) -> sparse.csr_array:
-        data, indices, indptr, shape = (
-            self.arrays[f"{name}.{part}"] for part in ("data", "indices", "indptr", "shape")
-        )
+        data, indices, indptr, shape = (self.arrays[f"{name}.{part}"] for part in _MATRIX_PARTS)
         try:
             matrix = sparse.csr_array((data, indices, indptr), shape=tuple(shape))
             matrix.check_format()
@@ -49,14 +48,17 @@ class Bundle:
 def save_arrays(folder: Path, arrays: Mapping[str, Storable]) -> None:
     """Write arrays, sparse matrices and lists of strings. `seal` completes the folder."""
     folder.mkdir(exist_ok=True)
-    for name, value in arrays.items():
-        if isinstance(value, list):
-            save_arrays(folder, {name: np.frombuffer(orjson.dumps(value), np.uint8)})
-        elif isinstance(value, np.ndarray):
-            np.save(folder / f"{name}.npy", value, allow_pickle=False)
-        else:
-            parts = ("data", "indices", "indptr", "shape")
-            save_arrays(folder, {f"{name}.{part}": np.asarray(getattr(value, part)) for part in parts})
+    for name, array in _plain_arrays(arrays):
+        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+
+
+def content_digest(metadata: Any, arrays: Mapping[str, Storable]) -> str:
+    """A digest of values, which unlike a manifest's needs no folder and outlasts the package's version."""
+    parts = {
+        name: (array.dtype.str, array.shape, xxhash.xxh3_128_hexdigest(np.ravel(array).data))
+        for name, array in _plain_arrays(arrays)
+    }
+    return _manifest_digest({"metadata": metadata, "arrays": parts})
 
 
 def seal(folder: Path, kind: str, metadata: Mapping[str, Any]) -> str:
@@ -123,6 +125,17 @@ def is_bundle(folder: Path, kind: str) -> bool:
         return manifest["kind"] == kind and {entry.name for entry in folder.iterdir()} <= written
     except (OSError, ValueError, KeyError, TypeError):
         return False
+
+
+def _plain_arrays(values: Mapping[str, Storable]) -> Iterator[tuple[str, np.ndarray]]:
+    for name, value in values.items():
+        if isinstance(value, list):
+            yield name, np.frombuffer(orjson.dumps(value), np.uint8)
+        elif isinstance(value, np.ndarray):
+            yield name, value
+        else:
+            for part in _MATRIX_PARTS:
+                yield f"{name}.{part}", np.asarray(getattr(value, part))
 
 
 def _file_digest(file: Path) -> str:

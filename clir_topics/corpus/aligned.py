@@ -1,0 +1,152 @@
+"""Documents that say the same thing in several languages, as term ids."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from clir_topics.corpus.vocabulary import Vocabulary
+from clir_topics.errors import InputError
+from clir_topics.formats import Document, read_training
+from clir_topics.lucene import Analyzer, AnalyzerSpec, TermEncoder
+from clir_topics.progress import progress_bar
+from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.bundle import content_digest
+from clir_topics.tokens import Tokens
+
+Sources = Mapping[str, StrPath | Sequence[StrPath]] | Sequence[tuple[str, StrPath]]
+
+_BATCH_CHARACTERS = 4_000_000
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AlignedCorpus:
+    """Row d of every language's `tokens` is the document `ids[d]`, and is empty where the language lacks it."""
+
+    ids: list[str]
+    analyzers: dict[str, AnalyzerSpec]
+    vocabularies: dict[str, Vocabulary]
+    tokens: dict[str, Tokens]
+
+    @classmethod
+    def read(
+        cls,
+        sources: Sources,
+        *,
+        analyzers: Iterable[AnalyzerSpec] = (),
+        line_parallel: bool = False,
+        links: StrPath | None = None,
+        encoding: str | None = None,
+    ) -> "AlignedCorpus":
+        """Read each language's files. The n-th path of every language forms the n-th corpus.
+
+        Documents are aligned by id, by line if `line_parallel`, or by a file of cross-language `links`.
+        `analyzers` replace the default ones of their languages.
+        """
+        pairs = source_pairs(sources)
+        documents = read_training(pairs, line_parallel=line_parallel, links=links, encoding=encoding)
+        return cls._analyze(documents, analyzers)
+
+    @classmethod
+    def from_texts(
+        cls, texts: Mapping[str, Mapping[str, str]], *, analyzers: Iterable[AnalyzerSpec] = ()
+    ) -> "AlignedCorpus":
+        """From `{language: {id: text}}`."""
+        documents = {language: map(Document, side, side.values()) for language, side in texts.items()}
+        return cls._analyze(documents, analyzers)
+
+    @property
+    def languages(self) -> list[str]:
+        return list(self.tokens)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"AlignedCorpus({len(self):,} documents in {', '.join(self.languages)})"
+
+    def counts(self, language: str) -> sparse.csr_array:
+        """Term frequencies, documents by the language's whole vocabulary."""
+        return self.tokens[language].counts(len(self.vocabularies[language]))
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for two corpora exactly when they would train the same model."""
+        parts = {}
+        for language, tokens in self.tokens.items():
+            vocabulary = self.vocabularies[language]
+            values = (tokens.ids, tokens.offsets, vocabulary.terms, vocabulary.spellings)
+            parts |= {f"{language}.{number}": value for number, value in enumerate(values)}
+        return content_digest([asdict(spec) for spec in self.analyzers.values()], parts)
+
+    @classmethod
+    def _analyze(
+        cls, documents: Mapping[str, Iterable[Document]], analyzers: Iterable[AnalyzerSpec]
+    ) -> "AlignedCorpus":
+        chosen = {spec.language: spec for spec in analyzers}
+        # All analyzers are made first, so that an unknown language is refused before any is read.
+        encoders = {}
+        for language in documents:
+            analyzer = Analyzer(chosen.get(language.lower(), language))
+            encoders[language] = analyzer.spec, TermEncoder(analyzer)
+        rows: dict[str, int] = {}
+        sides = {}
+        for language, (spec, encoder) in encoders.items():
+            parts, own_rows = [], []
+            with progress_bar(f"Reading {spec.language}", "documents") as bar:
+                for batch in _batches(documents[language]):
+                    parts.append(encoder.encode([document.text for document in batch]))
+                    own_rows += [rows.setdefault(document.id, len(rows)) for document in batch]
+                    bar.update(len(batch))
+            tokens = Tokens.concatenate(parts)
+            if not len(tokens.ids):
+                raise InputError(f"the {spec.language} corpus holds no words; check its path and language")
+            sides[spec.language] = (
+                spec,
+                Vocabulary.of(tokens, encoder.terms, encoder.spellings()),
+                tokens,
+                own_rows,
+            )
+        return cls(
+            list(rows),
+            {language: side[0] for language, side in sides.items()},
+            {language: side[1] for language, side in sides.items()},
+            {language: _place(side[2], np.array(side[3]), len(rows)) for language, side in sides.items()},
+        )
+
+
+def source_pairs(sources: Sources) -> list[tuple[str, StrPath]]:
+    """Either form of `Sources` as (language, path) pairs."""
+    return [
+        (language.lower(), path)
+        for language, paths in (sources.items() if isinstance(sources, Mapping) else sources)
+        for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
+    ]
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    characters = 0
+    for document in documents:
+        batch.append(document)
+        characters += len(document.text)
+        if characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def _place(tokens: Tokens, rows: np.ndarray, num_rows: int) -> Tokens:
+    """`tokens` with text i moved to row `rows[i]`, and the other rows empty."""
+    lengths = np.zeros(num_rows + 1, np.int64)
+    lengths[rows + 1] = tokens.lengths
+    in_order = (np.diff(rows) > 0).all()
+    ids = tokens.ids if in_order else np.concatenate([tokens[text] for text in np.argsort(rows)])
+    return Tokens(ids, np.cumsum(lengths))

@@ -1,0 +1,40 @@
+"""Topics and lexicons as the named arrays of a bundle, for models and checkpoints alike."""
+
+from collections.abc import Mapping, Sequence
+from itertools import count, permutations, takewhile
+
+import numpy as np
+from scipy import sparse
+
+from clir_topics.models.topics import Topics
+from clir_topics.storage.bundle import Bundle, Storable
+
+Lexicons = dict[tuple[str, str], sparse.csr_array]
+
+
+def member_arrays(members: Sequence[Topics], traces: Sequence[np.ndarray]) -> dict[str, Storable]:
+    arrays: dict[str, Storable] = {}
+    for number, (topics, trace) in enumerate(zip(members, traces, strict=True)):
+        parts = {"alpha": topics.alpha, "beta": topics.beta, "trace": trace}
+        parts |= {f"word_topic{side}": counts for side, counts in enumerate(topics.word_topic)}
+        arrays |= {f"member{number}.{name}": value for name, value in parts.items()}
+    return arrays
+
+
+def read_members(bundle: Bundle, method: str) -> tuple[list[Topics], list[np.ndarray]]:
+    members, traces = [], []
+    for name in takewhile(lambda name: f"{name}.alpha" in bundle.arrays, map("member{}".format, count())):
+        alpha, beta, trace = (bundle.arrays[f"{name}.{part}"] for part in ("alpha", "beta", "trace"))
+        word_topic = [bundle.matrix(f"{name}.word_topic{side}") for side in range(len(beta))]
+        members.append(Topics(method, word_topic, alpha, beta))
+        traces.append(trace)
+    return members, traces
+
+
+def lexicon_arrays(lexicons: Mapping[tuple[str, str], sparse.csr_array]) -> dict[str, Storable]:
+    return {f"lexicon.{source}.{target}": table for (source, target), table in lexicons.items()}
+
+
+def read_lexicons(bundle: Bundle, languages: Sequence[str]) -> Lexicons:
+    names = {pair: "lexicon.{}.{}".format(*pair) for pair in permutations(languages, 2)}
+    return {pair: bundle.matrix(name) for pair, name in names.items() if f"{name}.data" in bundle.arrays}
