@@ -1,0 +1,28 @@
+"""The word-topic counts of one group of words."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+
+class Rows(NamedTuple):
+    """Word w has `counts[i]` tokens in `topics[i]`, for the `sizes[w]` slots i from `starts[w]` on."""
+
+    starts: np.ndarray
+    sizes: np.ndarray
+    topics: np.ndarray
+    counts: np.ndarray
+
+    @classmethod
+    def empty(cls, frequencies: np.ndarray, num_topics: int) -> "Rows":
+        starts = np.concatenate([[0], np.cumsum(np.minimum(frequencies, num_topics))])
+        sizes = np.zeros(len(frequencies), np.int32)
+        return cls(starts, sizes, np.zeros(starts[-1], np.uint16), np.zeros(starts[-1], np.int32))
+
+    def matrix(self, num_topics: int) -> sparse.csr_array:
+        """The counts as words by topics."""
+        used = np.flatnonzero(self.counts)
+        indptr = np.searchsorted(used, self.starts).astype(np.int32)
+        shape = (len(self.sizes), num_topics)
+        return sparse.csr_array((self.counts[used], self.topics[used].astype(np.int32), indptr), shape)
