@@ -73,7 +73,7 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
                 f"X has {counts.shape[1]} features, but {type(self).__name__} is expecting {expected} "
                 "features as input; count with the vocabulary that it was fitted on"
             )
-        return infer(self.topics_, counts, language, seed=self.random_state, threads=self.n_jobs).dense()
+        return infer(self.topics_, counts, language, threads=self.n_jobs).dense()
 
     @property
     def topics_(self) -> Topics:
