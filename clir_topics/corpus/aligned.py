@@ -1,12 +1,12 @@
 """Documents that say the same thing in several languages, as term ids."""
 
-import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
 import numpy as np
+import xxhash
 from scipy import sparse
 
 from clir_topics.corpus.vocabulary import Vocabulary
@@ -21,8 +21,6 @@ from clir_topics.tokens import Tokens
 Sources = Mapping[str, StrPath | Sequence[StrPath]] | Sequence[tuple[str, StrPath]]
 
 _BATCH_CHARACTERS = 4_000_000
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,7 +39,7 @@ class AlignedCorpus:
         *,
         analyzers: Iterable[AnalyzerSpec] = (),
         line_parallel: bool = False,
-        links: StrPath | None = None,
+        links: StrPath | Sequence[StrPath] | None = None,
         encoding: str | None = None,
     ) -> "AlignedCorpus":
         """Read each language's files. The n-th path of every language forms the n-th corpus.
@@ -74,6 +72,11 @@ class AlignedCorpus:
     def counts(self, language: str) -> sparse.csr_array:
         """Term frequencies, documents by the language's whole vocabulary."""
         return self.tokens[language].counts(len(self.vocabularies[language]))
+
+    def fingerprints(self, language: str) -> np.ndarray:
+        """A uint64 for each document, equal in any corpus for the same terms in any order; 0 if empty."""
+        hashes = [xxhash.xxh3_64_intdigest(term.encode()) for term in self.vocabularies[language].terms]
+        return self.counts(language).astype(np.uint64) @ np.array(hashes, np.uint64)
 
     @cached_property
     def digest(self) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from clir_topics.corpus import Vocabulary
+from clir_topics.corpus import AlignedCorpus, Vocabulary
 from clir_topics.errors import InputError
 from clir_topics.lucene import Analyzer, AnalyzerSpec, TermEncoder
 from clir_topics.models.topics import Mixtures, Topics
@@ -28,7 +28,7 @@ class Model:
     `members` are sets of topics, ordered by K, then chain, then sample. `traces[i]` holds (iteration,
     objective per token) of the fit that gave member i. `topic_rows[language]` maps a vocabulary id to its row
     of `word_topic`, or to -1 if the topics leave the word out. `lexicons[source, target]` is
-    P(target word | source word) over the two whole vocabularies.
+    P(target word | source word) over the two whole vocabularies. `fingerprints` are the training documents'.
     """
 
     analyzers: dict[str, AnalyzerSpec]
@@ -37,6 +37,7 @@ class Model:
     members: list[Topics]
     traces: list[np.ndarray]
     lexicons: Lexicons
+    fingerprints: dict[str, np.ndarray]
     settings: dict[str, Any]
 
     @property
@@ -44,8 +45,12 @@ class Model:
         return list(self.analyzers)
 
     def __repr__(self) -> str:
-        sizes = ", ".join(str(topics.num_topics) for topics in self.members)
-        return f"Model({self.settings['method']} over {', '.join(self.languages)} with {sizes} topics)"
+        sizes = ",".join(str(topics.num_topics) for topics in self.members)
+        return f"Model({self.settings['method']}, {'-'.join(self.languages)}, K={sizes})"
+
+    def trained_on(self, corpus: AlignedCorpus, language: str) -> np.ndarray:
+        """For each of the corpus's documents, whether training saw one with the same words."""
+        return np.isin(corpus.fingerprints(language), self.fingerprints[self.language(language)])
 
     def language(self, code: str) -> str:
         """`code` as the model spells it. A language that the model lacks is refused."""
@@ -81,8 +86,7 @@ class Model:
         )  # numba is slow to import, and searching infers nothing
 
         known, side = self.topic_counts(counts, terms, language), self.side(language)
-        where: dict[str, Any] = {"threads": threads} | ({"scheduler": scheduler} if scheduler else {})
-        return [infer(topics, known, side, seed=self.settings["seed"], **where) for topics in self.members]
+        return [infer(topics, known, side, threads=threads, scheduler=scheduler) for topics in self.members]
 
     def count_terms(self, texts: Sequence[str], language: str) -> tuple[sparse.csr_array, list[str]]:
         """Term frequencies of `texts` as training would have read them, and the term of each column."""
@@ -126,10 +130,11 @@ class Model:
             for language in analyzers
         }
         topic_rows = {language: bundle.arrays[f"{language}.topic_rows"] for language in analyzers}
+        fingerprints = {language: bundle.arrays[f"{language}.fingerprints"] for language in analyzers}
         settings = bundle.metadata["settings"]
         members, traces = read_members(bundle, settings["method"])
         lexicons = read_lexicons(bundle, list(analyzers))
-        return cls(analyzers, vocabularies, topic_rows, members, traces, lexicons, settings)
+        return cls(analyzers, vocabularies, topic_rows, members, traces, lexicons, fingerprints, settings)
 
     def _metadata(self) -> dict[str, Any]:
         return {"analyzers": [asdict(spec) for spec in self.analyzers.values()], "settings": self.settings}
@@ -140,6 +145,7 @@ class Model:
             for field in ("terms", "spellings", "counts", "document_counts"):
                 arrays[f"{language}.{field}"] = getattr(vocabulary, field)
             arrays[f"{language}.topic_rows"] = self.topic_rows[language]
+            arrays[f"{language}.fingerprints"] = self.fingerprints[language]
         return arrays
 
 

@@ -5,7 +5,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from clir_topics.corpus import AlignedCorpus, Sources, source_pairs
+from clir_topics.corpus.alignment import check_counterparts, check_pairs
 from clir_topics.errors import InputError
 from clir_topics.lucene import AnalyzerSpec
 from clir_topics.progress import progress_bar
@@ -25,12 +28,13 @@ def train(
     corpus: AlignedCorpus,
     num_topics: int | Sequence[int] | None = None,
     *,
+    check_alignment: bool = True,
     threads: int | None = None,
     scheduler: str | None = None,
     **settings: Any,
 ) -> Model:
     """Fit topics and lexicons in memory. `settings` are the fields of `TrainingSettings`."""
-    return _Job(corpus, TrainingSettings(num_topics, **settings), threads, scheduler).run()
+    return _Job(corpus, TrainingSettings(num_topics, **settings), threads, scheduler).run(check_alignment)
 
 
 def train_and_save(
@@ -41,8 +45,9 @@ def train_and_save(
     overwrite: bool = False,
     analyzers: Iterable[AnalyzerSpec] = (),
     line_parallel: bool = False,
-    links: StrPath | None = None,
+    links: Sequence[StrPath] = (),
     encoding: str | None = None,
+    check_alignment: bool = True,
     threads: int | None = None,
     scheduler: str | None = None,
     **settings: Any,
@@ -54,14 +59,18 @@ def train_and_save(
     asked = TrainingSettings(**settings)
     checkpoints = beside(output, "checkpoint")
     if not isinstance(corpus, AlignedCorpus):
-        protect_inputs(output, [links, *(path for _, path in source_pairs(corpus))])
+        protect_inputs(output, [*links, *(path for _, path in source_pairs(corpus))])
     with sole_writer(output):
         check_replaceable(output, overwrite or resume, is_model)
         if not resume:
             refuse_to_discard(checkpoints)
         if not isinstance(corpus, AlignedCorpus):
             corpus = AlignedCorpus.read(
-                corpus, analyzers=analyzers, line_parallel=line_parallel, links=links, encoding=encoding
+                corpus,
+                analyzers=analyzers,
+                line_parallel=line_parallel,
+                links=links or None,
+                encoding=encoding,
             )
         job = _Job(corpus, asked, threads, scheduler)
         if resume and not overwrite and is_model(Path(output)):
@@ -70,7 +79,7 @@ def train_and_save(
                 logger.info("The run had finished already.")
                 return model
         check_replaceable(output, overwrite, is_model)
-        model = job.run(checkpoints, resume)
+        model = job.run(check_alignment, checkpoints, resume)
         model.save(output, overwrite)
         discard(checkpoints)
     return model
@@ -101,10 +110,13 @@ class _Job:
             if scheduler:
                 estimator.set_params(scheduler=scheduler)
 
-    def run(self, checkpoints: Path | None = None, resume: bool = False) -> Model:
+    def run(self, check_alignment: bool, checkpoints: Path | None = None, resume: bool = False) -> Model:
         from clir_topics.lexicon.aligned import learn_lexicons  # loading a model must not wait for numba
 
         corpus, record = self.corpus, self.record
+        check_counterparts(corpus)
+        if check_alignment:
+            check_pairs(corpus)
         concatenate = self.settings.concatenate
         topic_rows = choose_topic_rows(
             corpus, record["min_documents"], record["max_document_share"], concatenate
@@ -127,6 +139,7 @@ class _Job:
             done.members += estimator.samples_
             done.traces += [estimator.trace_] * len(estimator.samples_)
             done.fits_done += 1
+        seen = {code: np.setdiff1d(corpus.fingerprints(code), np.uint64(0)) for code in corpus.languages}
         return Model(
             corpus.analyzers,
             corpus.vocabularies,
@@ -134,5 +147,6 @@ class _Job:
             done.members,
             done.traces,
             done.lexicons,
+            seen,
             record,
         )

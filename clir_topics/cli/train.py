@@ -1,0 +1,78 @@
+"""`clir-topics train`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from clir_topics.cli import options
+from clir_topics.cli.analyzer_options import analyzer_options
+
+_BY_SIZE = "[default: by the corpus's size]"
+
+
+@click.command("train", cls=options.ListCommand)
+@click.option(
+    "--corpus",
+    type=options.LanguagePath(),
+    multiple=True,
+    required=True,
+    help="Documents aligned by id, or one Lucene index. Repeat the languages to add a corpus.",
+)
+@click.option("--output", type=options.PATH, required=True, help="The model's folder.")
+@click.option("--num-topics", type=int, multiple=True, metavar="K ...", help=f"One fit for each. {_BY_SIZE}")
+@click.option("--method", type=click.Choice(["gibbs", "variational", "hdp", "plsa", "lsa"]), default="gibbs")
+@click.option("--concatenate", is_flag=True, help="Merge counterparts into one document and one vocabulary.")
+@click.option("--iterations", type=int, help="Gibbs sweeps or rounds of EM. [default: by method and size]")
+@click.option("--seed", type=int, default=0, help="The same seed gives the same model on any threads.")
+@click.option("--alpha", type=float, help=f"The prior on each topic in a document. {_BY_SIZE}")
+@click.option("--beta", type=float, help="The prior on each word in a topic. [default: 0.01]")
+@click.option("--learn-priors", is_flag=True, help="Learn an asymmetric alpha and each language's beta.")
+@click.option("--chains", type=int, default=1, help="Independent fits for each K.")
+@click.option("--samples", type=int, help="Gibbs samples to keep from each chain. [default: 1]")
+@click.option("--burn-in", type=int, help="Sweeps before any sample is kept or prior learned.")
+@click.option("--sample-spacing", type=int, help="Sweeps between samples. [default: 10]")
+@click.option("--min-documents", type=int, help=f"Leave rarer words out of the topics. {_BY_SIZE}")
+@click.option("--max-document-share", type=float, help=f"Leave commoner words out of the topics. {_BY_SIZE}")
+@click.option("--line-parallel", is_flag=True, help="Plain text files are aligned line by line.")
+@click.option(
+    "--links",
+    type=options.PATH,
+    multiple=True,
+    help="Cross-language links (ids or titles) that align Wikipedia extracts.",
+)
+@click.option("--no-alignment-check", is_flag=True, help="Train even if pairs seem not to belong together.")
+@analyzer_options
+@click.option(
+    "--analyzer-for",
+    multiple=True,
+    metavar="LANG ...",
+    help="The languages that the analyzer options describe. "
+    "[default: all; for --analyzer, those that have none of their own, if any]",
+)
+@click.option("--resume", is_flag=True, help="Carry on from the checkpoint of a run that was stopped.")
+@options.overwrite
+@options.encoding
+@options.threads
+@options.scheduler
+def command(
+    corpus: tuple[tuple[str, str], ...],
+    output: Path,
+    analyzer: dict[str, Any],
+    analyzer_for: tuple[str, ...],
+    no_alignment_check: bool,
+    **settings: Any,
+) -> None:
+    """Learn topics and lexicons from aligned documents."""
+    from clir_topics.lucene import LANGUAGES, AnalyzerSpec
+    from clir_topics.training import train_and_save
+
+    languages = list(dict(corpus))
+    lacking = [code for code in languages if code not in LANGUAGES and "analyzer" in analyzer]
+    if analyzer.get("analyzer") == "whitespace":
+        lacking = []
+    analyzers = [AnalyzerSpec(code, **analyzer) for code in analyzer_for or lacking or languages]
+    model = train_and_save(
+        corpus, output, analyzers=analyzers, check_alignment=not no_alignment_check, **settings
+    )
+    click.echo(f"Wrote {output}: {model}.", err=True)
