@@ -1,0 +1,1 @@
+"""How good fitted topics are, measured on count matrices."""

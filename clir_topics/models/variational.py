@@ -1,0 +1,77 @@
+"""LDA and BiLDA by mean-field variational inference (Blei, Ng and Jordan 2003; De Smet and Moens 2009)."""
+
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+from scipy.special import digamma, gammaln
+
+from clir_topics.models.estimator import Monitor, TopicEstimator, Unmonitored
+from clir_topics.models.expectation import SMALLEST_WEIGHT, Alternation, ExpectedCounts, MStep, Weights
+from clir_topics.models.plsa import MAXIMUM_LIKELIHOOD
+from clir_topics.models.topics import Topics
+
+_WARM_UP_ROUNDS = 30
+_NEGLIGIBLE_COUNT = 1e-6
+
+
+class VariationalLDA(TopicEstimator):
+    """Coordinate ascent on the evidence lower bound, with q(θ) = Dir(α + n) and q(φ) = Dir(β + v).
+
+    n and v are expected counts, and n sums over the languages of an aligned document. `alpha` is 50/K by
+    default.
+    """
+
+    def __init__(
+        self,
+        n_components: int = 100,
+        *,
+        alpha: float | None = None,
+        beta: float = 0.01,
+        max_iter: int = 200,
+        random_state: int = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.alpha = alpha
+        self.beta = beta
+        self.max_iter = max_iter
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _fit(self, counts: list[sparse.csr_array], monitor: Monitor) -> tuple[list[Topics], np.ndarray]:
+        alpha = 50 / self.n_components if self.alpha is None else float(self.alpha)
+        corpus = Alternation(counts, self.n_components, self.n_jobs)
+        m_step = MStep(partial(_posterior, prior=alpha, axis=1), partial(_posterior, prior=self.beta, axis=0))
+        expected, trace = corpus.run(partial(self._warm_start, corpus), m_step, self.max_iter, monitor)
+        priors = np.full(self.n_components, alpha), np.full(len(counts), float(self.beta))
+        return [Topics("variational", corpus.word_topic(expected), *priors)], trace
+
+    def _warm_start(self, corpus: Alternation) -> ExpectedCounts:
+        """pLSA's counts. exp E[log φ] all but zeroes a count under ½, so a random start would freeze."""
+        start = partial(corpus.random_start, self.random_state)
+        return corpus.run(start, MAXIMUM_LIKELIHOOD, _WARM_UP_ROUNDS, Unmonitored())[0]
+
+
+def _posterior(expected: np.ndarray, prior: float, axis: int) -> Weights:
+    """exp E[log p] under each q = Dir(prior + expected) along `axis`, and the bound's -Σ KL(q ‖ Dir(prior))."""
+    # Nearly all counts vanish after a few rounds, and the special functions are needed only for the rest.
+    live = np.flatnonzero(expected > _NEGLIGIBLE_COUNT)
+    counts = expected.ravel()[live].astype(np.float64)
+    rows, columns = np.divmod(live, expected.shape[1])
+    owners = rows if axis else columns
+    prior_total = prior * expected.shape[axis]
+    totals = prior_total + np.bincount(owners, counts, expected.shape[1 - axis])
+    total_logs = digamma(totals)
+    live_logs = digamma(prior + counts) - total_logs[owners]
+    divergence = (counts * live_logs - gammaln(prior + counts) + gammaln(prior)).sum()
+    divergence += (gammaln(totals) - gammaln(prior_total)).sum()
+
+    logs = np.empty_like(expected)
+    logs[:] = np.expand_dims(digamma(prior) - total_logs, axis)
+    logs.ravel()[live] = live_logs
+    # A row's scale cancels in the E-step. Taking it out keeps float32 in range; its tokens repay it here.
+    scales = logs.max(axis=1, keepdims=True)
+    logs -= scales
+    weights = np.exp(np.maximum(logs, np.float32(np.log(SMALLEST_WEIGHT)), out=logs), out=logs)
+    return Weights(weights, (scales[:, 0] * expected.sum(1, np.float64)).sum() - divergence)
