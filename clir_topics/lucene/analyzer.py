@@ -1,0 +1,132 @@
+"""Lucene's analyzers: text in, terms and their places in the text out."""
+
+import re
+import threading
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clir_topics.errors import InputError
+from clir_topics.lucene import loops
+from clir_topics.lucene.jvm import java_class
+from clir_topics.lucene.languages import LUCENE_ANALYZERS, AnalyzerSpec, has_korean_analyzer
+from clir_topics.lucene.loops import call
+
+TEXT_FIELD = "contents"
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+
+
+class Token(NamedTuple):
+    """A term, and the characters `text[start:end]` that it came from."""
+
+    term: str
+    start: int
+    end: int
+
+
+class Analyzer:
+    """The analyzer that a spec or a language code describes. Threads may share it."""
+
+    def __init__(self, spec: AnalyzerSpec | str) -> None:
+        self.spec = AnalyzerSpec(spec) if isinstance(spec, str) else spec
+
+    @property
+    def java(self) -> Any:
+        """The Lucene object, which Pyserini's `set_analyzer` accepts."""
+        return _lucene_analyzer(self.spec)
+
+    def tokens(self, text: str) -> list[Token]:
+        return self.tokens_of([text])[0]
+
+    def tokens_of(self, texts: Sequence[str]) -> list[list[Token]]:
+        terms, starts, ends, offsets = self.columns(texts)
+        tokens = list(map(Token, terms, starts, ends))
+        return [tokens[first:last] for first, last in pairwise(offsets.tolist())]
+
+    def columns(self, texts: Sequence[str]) -> tuple[list[str], list[int], list[int], np.ndarray]:
+        """The terms, starts and ends of all tokens. Those of text `i` lie in `offsets[i]:offsets[i + 1]`."""
+        with _TokenLoop.lock:
+            terms, numbers = _token_loop().run(self.java, [well_formed(text) for text in texts])
+        closing = np.flatnonzero(numbers < 0)
+        offsets = np.concatenate([[0], (closing - np.arange(len(closing))) // 2])
+        spans = numbers[numbers >= 0].reshape(-1, 2)
+        for i, text in enumerate(texts):
+            if not text.isascii() and _ASTRAL.search(text):  # Java counts each of these as two characters
+                second_halves = [found.start() + n + 1 for n, found in enumerate(_ASTRAL.finditer(text))]
+                own = spans[offsets[i] : offsets[i + 1]]
+                own -= np.searchsorted(second_halves, own)
+        return terms, spans[:, 0].tolist(), spans[:, 1].tolist(), offsets
+
+
+def well_formed(text: str) -> str:
+    """`text` without half surrogate pairs, which JSON can hold but which cannot cross to Java."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+class _TokenLoop:
+    """Collects each token's term, start and end, and a -1 after each text."""
+
+    lock = threading.Lock()
+
+    def __init__(self) -> None:
+        self._analyzer, self._texts = loops.Variable(), loops.Variable()
+        self._terms, self._numbers = loops.Strings(), loops.Integers()
+        self._loop = loops.for_each(self._texts, self._analyze)
+
+    def run(self, analyzer: Any, texts: list[str]) -> tuple[list[str], np.ndarray]:
+        self._analyzer.cell.set(analyzer)
+        self._texts.cell.set(loops.java_iterator(texts))
+        return loops.collect(self._loop, self._terms, self._numbers)
+
+    def _analyze(self, text: loops.Expression) -> loops.Expression:
+        stream, term, span = loops.Variable(), loops.Variable(), loops.Variable()
+        opened = call(
+            "TokenStream Analyzer.tokenStream(String, String)", self._analyzer.value, TEXT_FIELD, text
+        )
+        attribute = "Attribute TokenStream.getAttribute(Class)"
+        return loops.in_turn(
+            stream.assign(opened),
+            term.assign(call(attribute, stream.value, loops.class_named("TermToBytesRefAttribute"))),
+            span.assign(call(attribute, stream.value, loops.class_named("OffsetAttribute"))),
+            call("void TokenStream.reset()", stream.value),
+            loops.repeat_while(
+                call("boolean TokenStream.incrementToken()", stream.value),
+                self._terms.append(call("BytesRef TermToBytesRefAttribute.getBytesRef()", term.value)),
+                self._numbers.append(call("int OffsetAttribute.startOffset()", span.value)),
+                self._numbers.append(call("int OffsetAttribute.endOffset()", span.value)),
+            ),
+            call("void TokenStream.end()", stream.value),
+            call("void TokenStream.close()", stream.value),
+            self._numbers.append(-1),
+        )
+
+
+_token_loop = cache(_TokenLoop)
+
+
+@cache
+def _lucene_analyzer(spec: AnalyzerSpec) -> Any:
+    package = "org.apache.lucene.analysis"
+    if spec.analyzer == "ko" and not has_korean_analyzer():
+        raise InputError("this Pyserini has no Korean analyzer; upgrade it, or use --analyzer zh for bigrams")
+    if spec.analyzer == "th" and not java_class(f"{package}.th.ThaiTokenizer").DBBI_AVAILABLE:
+        raise InputError("this Java lacks the dictionary that cuts Thai; set JAVA_HOME to a full JDK 21")
+    if spec.analyzer in LUCENE_ANALYZERS:
+        return java_class(f"{package}.{LUCENE_ANALYZERS[spec.analyzer]}Analyzer")()
+    if spec.analyzer == "whitespace":
+        return java_class(f"{package}.core.WhitespaceAnalyzer")()
+    stopwords = []
+    if spec.stopwords is not None:
+        words = java_class("java.util.Arrays").asList(*spec.stopwords)
+        stopwords.append(java_class(f"{package}.CharArraySet")(words, False))
+    if spec.analyzer == "plain":
+        return java_class(f"{package}.standard.StandardAnalyzer")(*stopwords)
+    english = java_class("io.anserini.analysis.DefaultEnglishAnalyzer")
+    if spec.stemmer == "none":
+        return english.newNonStemmingInstance(*stopwords)
+    return english.newStemmingInstance(spec.stemmer, *stopwords)

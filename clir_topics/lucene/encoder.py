@@ -1,0 +1,126 @@
+"""Bulk text to term ids.
+
+Most analyzers read the stretches between white space independently of each other. So Lucene sees each
+distinct stretch, a chunk, only once, and every later occurrence is an array look-up.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, count, islice
+from os.path import commonprefix
+from typing import Any
+
+import numpy as np
+
+from clir_topics.lucene.analyzer import Analyzer, well_formed
+from clir_topics.tokens import Tokens
+
+# These analyzers cut by context, or read text without spaces, whose chunks would seldom repeat.
+_READ_WHOLE = ("ja", "ko", "th", "zh")
+_BATCH_CHARACTERS = 1_000_000
+_MAX_CHUNKS = 2_000_000
+_APOSTROPHE = re.compile("['’]")
+
+
+class TermEncoder:
+    """Gives terms ids in order of first appearance, over any number of calls from one thread at a time."""
+
+    def __init__(self, analyzer: Analyzer) -> None:
+        self.analyzer = analyzer
+        self.terms: list[str] = []
+        self._term_ids = _numbering()
+        # A form is a term in one spelling.
+        self._form_ids = _numbering()
+        self._form_terms = np.empty(0, np.int32)
+        self._form_counts = np.empty(0, np.int64)
+        self._forget_chunks()
+
+    def encode(self, texts: Sequence[str]) -> Tokens:
+        read = self._analyze if self.analyzer.spec.analyzer in _READ_WHOLE else self._look_up
+        parts = []
+        for batch in _batches(texts):
+            forms = read(batch)
+            np.add.at(self._form_counts, forms.ids, 1)
+            parts.append(Tokens(self._form_terms[forms.ids], forms.offsets))
+        return Tokens.concatenate(parts)
+
+    def spellings(self) -> list[str]:
+        """Each term's commonest spelling in the texts so far; of equally common ones, the first."""
+        counts: list[dict[str, int]] = [defaultdict(int) for _ in self.terms]
+        for (term, spelling), seen in zip(self._form_ids, self._form_counts.tolist(), strict=True):
+            counts[self._term_ids[term]][_without_clitic(spelling, term)] += seen
+        return [max(spellings, key=spellings.__getitem__) for spellings in counts]
+
+    def _look_up(self, texts: Sequence[str]) -> Tokens:
+        """The forms of `texts`, by way of their chunks."""
+        if len(self._chunk_ids) > _MAX_CHUNKS:
+            self._forget_chunks()
+        # Bytes split on ASCII white space only. Other spaces can lie inside a word.
+        chunks = [_utf8(text).split() for text in texts]
+        text_ends = np.cumsum([0, *map(len, chunks)])
+        ids = np.fromiter(map(self._chunk_ids.__getitem__, chain(*chunks)), np.int64, text_ends[-1])
+        unseen = [chunk.decode() for chunk in _added(self._chunk_ids, len(self._chunk_forms))]
+        known = self._chunk_forms = Tokens.concatenate([self._chunk_forms, self._analyze(unseen)])
+
+        starts = known.offsets[ids]
+        lengths = known.offsets[ids + 1] - starts
+        ends = np.concatenate([[0], np.cumsum(lengths)])
+        return Tokens(
+            known.ids[np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])], ends[text_ends]
+        )
+
+    def _analyze(self, texts: Sequence[str]) -> Tokens:
+        """The forms of `texts`, from Lucene."""
+        terms, starts, ends, offsets = self.analyzer.columns(texts)
+        owners = np.repeat(np.arange(len(texts)), np.diff(offsets)).tolist()
+        spellings = [texts[owner][start:end] for owner, start, end in zip(owners, starts, ends, strict=True)]
+        forms = np.fromiter(map(self._form_ids.__getitem__, zip(terms, spellings, strict=True)), np.int32)
+        new = np.array(
+            [self._term_ids[term] for term, _ in _added(self._form_ids, len(self._form_terms))], "i4"
+        )
+        self._form_terms = np.concatenate([self._form_terms, new])
+        self._form_counts = np.concatenate([self._form_counts, np.zeros(len(new), np.int64)])
+        self.terms += _added(self._term_ids, len(self.terms))
+        return Tokens(forms, offsets)
+
+    def _forget_chunks(self) -> None:
+        self._chunk_ids = _numbering()
+        self._chunk_forms = Tokens.concatenate([])
+
+
+def _numbering() -> dict[Any, int]:
+    """A dictionary that gives each new key the next number."""
+    return defaultdict(count().__next__)
+
+
+def _added(numbering: dict[Any, int], known: int) -> list[Any]:
+    """The keys after the first `known`."""
+    return list(islice(reversed(numbering), len(numbering) - known))[::-1]
+
+
+def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        size += len(text)
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _utf8(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return well_formed(text).encode()
+
+
+def _without_clitic(spelling: str, term: str) -> str:
+    """The part of "l'eau" or "Europe's" that the analyzer kept."""
+    if _APOSTROPHE.search(term) or not _APOSTROPHE.search(spelling):
+        return spelling
+    return max(
+        _APOSTROPHE.split(spelling), key=lambda part: (len(commonprefix([part.lower(), term])), len(part))
+    )
