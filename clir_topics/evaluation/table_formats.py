@@ -1,0 +1,110 @@
+"""How a table looks in a terminal, Markdown, CSV or LaTeX. A run's name stays text in each."""
+
+import csv
+import io
+import re
+import textwrap
+from collections.abc import Callable
+
+from clir_topics.errors import InputError
+from clir_topics.evaluation.metrics import CURVE
+from clir_topics.evaluation.significance import Comparison
+from clir_topics.evaluation.tables import Cell, Figure, Table, curve_table, means_table, wide_table
+
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    **{character: f"{{{character}}}" for character in "[]*"},  # after \\ they would be read as its arguments
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
+
+
+def format_results(comparison: Comparison, style: str = "terminal") -> str:
+    """The means with their significance marks, then the precision-recall curve if it was asked for."""
+    if style == "csv":
+        return format_table(wide_table(comparison), style)
+    evaluation = comparison.evaluation
+    points = [metric for metric in evaluation.metrics if metric in CURVE]
+    tables = [means_table(comparison)] if points != evaluation.metrics else []
+    tables += [curve_table(evaluation, points)] if points else []
+    return "\n".join(format_table(table, style) for table in tables)
+
+
+def format_table(table: Table, style: str = "terminal") -> str:
+    if style not in _STYLES:
+        raise InputError(f"{style!r} is not a table format; choose from {', '.join(_STYLES)}")
+    return _STYLES[style](table)
+
+
+def _terminal(table: Table) -> str:
+    lines = _aligned(table, _printable, lambda figure: f"{figure.text} {figure.marks}".rstrip())
+    lines.insert(1, ["-" * len(cell) for cell in lines[0]])
+    text = ["  ".join(line).rstrip() for line in lines]
+    return "\n".join([*text, *textwrap.wrap(_printable(table.note), 100, break_on_hyphens=False)]) + "\n"
+
+
+def _markdown(table: Table) -> str:
+    def escape(text: str) -> str:
+        return re.sub(r"[\\`*_\[\]<|~&$]", r"\\\g<0>", _printable(text))
+
+    def figure(cell: Figure) -> str:
+        return (f"**{cell.text}**" if cell.best else cell.text) + (cell.marks and f"<sup>{cell.marks}</sup>")
+
+    lines = _aligned(table, escape, figure)
+    lines.insert(1, ["-" * len(cell) for cell in lines[0]])
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines) + (
+        table.note and f"\n{escape(table.note)}\n"
+    )
+
+
+def _latex(table: Table) -> str:
+    def escape(text: str) -> str:
+        return _printable(text).translate(str.maketrans(_LATEX))
+
+    def figure(cell: Figure) -> str:
+        number = rf"\textbf{{{cell.text}}}" if cell.best else cell.text
+        return number + (cell.marks and rf"\textsuperscript{{{cell.marks}}}")
+
+    header, *rows = (" & ".join(line) + r" \\" for line in _aligned(table, escape, figure))
+    lines = [
+        r"\begin{table}  % needs \usepackage{booktabs}",
+        r"\centering",
+        rf"\caption{{{escape(table.note)}}}",
+        rf"\begin{{tabular}}{{{'l' * len(table.header)}}}",
+        *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _csv(table: Table) -> str:
+    def plain(cell: Cell) -> str:
+        if isinstance(cell, Figure):
+            return cell.text
+        return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell  # or a spreadsheet runs it
+
+    stream = io.StringIO()
+    csv.writer(stream, lineterminator="\n").writerows(map(plain, row) for row in [table.header, *table.rows])
+    return stream.getvalue()
+
+
+def _aligned(table: Table, text: Callable[[str], str], figure: Callable[[Figure], str]) -> list[list[str]]:
+    """The header and rows as strings, each padded to its column's width."""
+    lines = [
+        [figure(cell) if isinstance(cell, Figure) else text(cell) for cell in row]
+        for row in [table.header, *table.rows]
+    ]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return [[cell.ljust(width) for cell, width in zip(line, widths, strict=True)] for line in lines]
+
+
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+_STYLES = {"terminal": _terminal, "markdown": _markdown, "csv": _csv, "latex": _latex}
