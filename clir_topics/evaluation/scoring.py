@@ -71,9 +71,10 @@ def interpolated_precision(hits: np.ndarray, relevant: int, version: int) -> np.
 
 
 def _job(judged: Sequence[np.ndarray], ranked: Sequence[np.ndarray], metrics: list[str]) -> dict[str, Any]:
+    """A request to ranx. Hits below the last one with a gain change no metric, and are not sent."""
     return {
         "ideal": [-np.sort(-gains[gains > 0].astype(np.int64)) for gains in judged],
-        "ranked": [gains.astype(np.int64) for gains in ranked],
+        "ranked": [np.trim_zeros(np.maximum(gains, 0, dtype=np.int64), "b") for gains in ranked],
         "metrics": metrics,
     }
 
