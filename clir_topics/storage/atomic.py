@@ -15,6 +15,8 @@ from clir_topics.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
+_TEXT: dict[str, Any] = {"encoding": "utf-8", "newline": ""}
+
 
 def beside(path: StrPath, purpose: str) -> Path:
     """The hidden sibling that holds a lock, a draft or checkpoints for the output at `path`."""
@@ -23,10 +25,16 @@ def beside(path: StrPath, purpose: str) -> Path:
 
 
 def protect_inputs(output: StrPath, inputs: Iterable[StrPath | None]) -> None:
-    """Refuse an output that is one of the inputs, or a folder that holds one."""
+    """Refuse an output that is one of the inputs, a folder that holds one, or a file of an input folder."""
+    target = Path(output).resolve()
     for source in inputs:
-        if source is not None and Path(source).resolve().is_relative_to(Path(output).resolve()):
+        if source is None:
+            continue
+        place = Path(source).resolve()
+        if place.is_relative_to(target):
             raise InputError(f"writing here would replace the input {source}; choose another output", output)
+        if target.is_file() and target.is_relative_to(place):
+            raise InputError(f"this file lies in the input {source}; choose an output outside it", output)
 
 
 @contextmanager
@@ -48,17 +56,18 @@ def sole_writer(path: StrPath) -> Iterator[None]:
 @contextmanager
 def atomic_file(path: StrPath, binary: bool = False) -> Iterator[IO[Any]]:
     """An open file, UTF-8 unless `binary`, that replaces `path` when the block ends without error."""
-    options: dict[str, Any] = {"mode": "wb"} if binary else {"mode": "w", "encoding": "utf-8", "newline": ""}
+    kind, options = ("b", {}) if binary else ("t", _TEXT)
     if Path(path).is_dir():
         raise InputError("this is a folder; give a file's name", path)
-    if Path(path).exists() and not Path(path).is_file():  # a pipe or /dev/stdout must not be renamed over
-        with open(path, **options) as stream:
+    # A pipe must not be renamed over, nor the file to which a shell has sent /dev/stdout.
+    if Path(path).exists() and (not Path(path).is_file() or str(Path(path).parent) in ("/dev", "/dev/fd")):
+        with open(path, f"a{kind}", **options) as stream:
             yield stream
         return
     draft = beside(path, f"{os.getpid()}.partial")
     draft.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with open(draft, **options) as stream:
+        with open(draft, f"w{kind}", **options) as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -83,8 +92,7 @@ def atomic_folder(path: StrPath, overwrite: bool, ours: Callable[[Path], bool]) 
     """An empty folder that takes the place of `path` when the block ends without error."""
     target, draft, aside = Path(path).resolve(), beside(path, "partial"), beside(path, "replaced")
     with sole_writer(path):
-        if aside.exists() and not target.exists():
-            aside.rename(target)
+        finish_replacing(path)
         check_replaceable(path, overwrite, ours)
         for leftover in (draft, aside):
             shutil.rmtree(leftover, ignore_errors=True)
@@ -103,6 +111,13 @@ def atomic_folder(path: StrPath, overwrite: bool, ours: Callable[[Path], bool]) 
                 shutil.rmtree(aside)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
+
+
+def finish_replacing(path: StrPath) -> None:
+    """Put back the old folder if a writer that had to move it aside was killed before the new one arrived."""
+    aside = beside(path, "replaced")
+    if aside.exists() and not Path(path).exists():
+        aside.rename(Path(path).resolve())
 
 
 def _exchange(first: Path, second: Path) -> bool:
