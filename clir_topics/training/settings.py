@@ -79,7 +79,7 @@ class TrainingSettings:
         """These settings with the defaults for a corpus of this size filled in."""
         return replace(
             self,
-            num_topics=[int(k) for k in self._sizes or defaults.num_topics(size)],
+            num_topics=sorted(int(k) for k in self._sizes or defaults.num_topics(size)),
             iterations=self.iterations or (defaults.sweeps(size) if self.method == "gibbs" else None),
             min_documents=self.min_documents or defaults.min_documents(size),
             max_document_share=self.max_document_share or defaults.max_document_share(size),

@@ -1,15 +1,12 @@
-"""Topics and lexicons as the named arrays of a bundle, for models and checkpoints alike."""
+"""Sets of topics and their traces as the named arrays of a bundle, for models and checkpoints alike."""
 
-from collections.abc import Mapping, Sequence
-from itertools import count, permutations, takewhile
+from collections.abc import Sequence
+from itertools import count, takewhile
 
 import numpy as np
-from scipy import sparse
 
 from clir_topics.models.topics import Topics
 from clir_topics.storage.bundle import Bundle, Storable
-
-Lexicons = dict[tuple[str, str], sparse.csr_array]
 
 
 def member_arrays(members: Sequence[Topics], traces: Sequence[np.ndarray]) -> dict[str, Storable]:
@@ -29,12 +26,3 @@ def read_members(bundle: Bundle, method: str) -> tuple[list[Topics], list[np.nda
         members.append(Topics(method, word_topic, alpha, beta))
         traces.append(trace)
     return members, traces
-
-
-def lexicon_arrays(lexicons: Mapping[tuple[str, str], sparse.csr_array]) -> dict[str, Storable]:
-    return {f"lexicon.{source}.{target}": table for (source, target), table in lexicons.items()}
-
-
-def read_lexicons(bundle: Bundle, languages: Sequence[str]) -> Lexicons:
-    names = {pair: "lexicon.{}.{}".format(*pair) for pair in permutations(languages, 2)}
-    return {pair: bundle.matrix(name) for pair, name in names.items() if f"{name}.data" in bundle.arrays}
