@@ -83,11 +83,15 @@ def open_bundle(path: StrPath, kind: str) -> Bundle:
     arrays = {}
     for name, digest in manifest["files"].items():
         file = folder / name
+        damaged = InputError(
+            f"this file is missing, cut short or edited; copy or build the {kind} again", file
+        )
         if not file.is_file() or _file_digest(file) != digest:
-            raise InputError(
-                f"this file is missing, cut short or edited; copy or build the {kind} again", file
-            )
-        arrays[file.stem] = np.asarray(np.load(file, mmap_mode="r", allow_pickle=False))
+            raise damaged
+        try:
+            arrays[file.stem] = np.asarray(np.load(file, mmap_mode="r", allow_pickle=False))
+        except ValueError:
+            raise damaged from None
     if read_manifest(folder, kind)["digest"] != manifest["digest"]:
         raise InputError(f"the {kind} was replaced while it was being opened; try again", folder)
     return Bundle(folder, manifest["metadata"], arrays, manifest["digest"])
