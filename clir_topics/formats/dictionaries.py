@@ -1,25 +1,121 @@
-"""Bilingual dictionaries."""
+"""Bilingual dictionaries: tables of pairs, PSQ's nested JSON, and dictd."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
-from clir_topics.formats.tables import write_table
-from clir_topics.formats.text import read_lines
+import orjson
+
+from clir_topics.errors import InputError
+from clir_topics.formats.dictd import dictd_entries, dictd_files
+from clir_topics.formats.json_objects import is_json, whole_json
+from clir_topics.formats.languages import language_code
+from clir_topics.formats.records import DictionaryEntry
+from clir_topics.formats.streams import output_bytes
+from clir_topics.formats.tables import column_name, read_rows, separator_of, write_table
+from clir_topics.formats.text import TextFile, open_text, quoted
 from clir_topics.storage.atomic import StrPath
 
-
-class DictionaryEntry(NamedTuple):
-    source: str
-    target: str
-    probability: float | None = None
+# Ligatures and typographic hyphens. The rest of NFKC would spell Thai and Japanese unlike their documents.
+_AS_TYPED = str.maketrans(
+    {c: unicodedata.normalize("NFKC", c) for c in "ĳĲﬀﬁﬂﬃﬄ"} | {"\u2010": "-", "\u2011": "-"}
+)
+_NULL_WORDS = ("<eps>", "NULL")  # what fast_align and GIZA++ align to when nothing fits
+_HEADINGS = ("source", "target", "src", "tgt", "trg", "word", "translation")
+_WEIGHT_HEADINGS = ("probability", "prob", "p", "weight", "score")
 
 
 def read_dictionary(
     path: StrPath, *, languages: Sequence[str] = (), encoding: str | None = None
 ) -> list[DictionaryEntry]:
-    rows = (line.strip().split("\t") for _, line in read_lines(path, encoding))
-    return [DictionaryEntry(row[0], row[1], float(row[2]) if row[2:] else None) for row in rows]
+    """The entries, whose sides may have several words. `languages` guard against a misread encoding."""
+    if files := dictd_files(path):
+        found = list(dictd_entries(*files, languages, encoding))
+    else:
+        with open_text(path, languages, encoding) as file:
+            found = list(_json_entries(file) if is_json(file) else _table_entries(file, languages))
+    logarithms = _are_logarithms(found, path)
+    spelling = cache(_spelling)
+    entries = [
+        DictionaryEntry(
+            spelling(source),
+            spelling(target),
+            math.exp(weight) if logarithms and weight is not None else weight,
+        )
+        for source, target, weight in found
+        if weight is None or not (source in _NULL_WORDS or target in _NULL_WORDS)
+    ]
+    if not entries:
+        raise InputError("this holds no translations; check the path", path)
+    return list(dict.fromkeys(entries))
+
+
+def _spelling(term: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(term.split()).translate(_AS_TYPED))
+
+
+def _are_logarithms(entries: list[DictionaryEntry], path: StrPath) -> bool:
+    """Whether the weights are natural logarithms of probabilities, as fast_align writes them."""
+    logarithms = any(weight is not None and weight < 0 for _, _, weight in entries)
+    for source, target, weight in entries:
+        if weight is not None and not weight <= (0 if logarithms else 1) + 1e-4:
+            raise InputError(
+                f"{quoted(source)} to {quoted(target)} has the weight {weight}; "
+                "make all weights probabilities, or all their logarithms",
+                path,
+            )
+    return logarithms
+
+
+def _table_entries(file: TextFile, languages: Sequence[str]) -> Iterator[DictionaryEntry]:
+    headings = {*_HEADINGS, *map(language_code, languages)}
+    for position, (line, cells) in enumerate(read_rows(file, separator_of(file))):
+        if len(cells) == 1:
+            cells = re.split(" +", cells[0], maxsplit=4)
+        source, target, weight, *extra = *cells, "", ""
+        if position == 0 and (
+            column_name(weight) in _WEIGHT_HEADINGS
+            or (source != target and {language_code(source), language_code(target)} <= headings)
+        ):
+            continue
+        try:
+            probability = float(weight.replace(",", ".")) if weight else None
+            well_formed = len(cells) > 1 and not any(extra)
+        except ValueError:
+            well_formed = False
+        if not well_formed:
+            raise file.error(
+                f"expected a word, its translation and perhaps a probability, not {quoted(' '.join(cells))}; "
+                "part them by tabs",
+                line,
+            )
+        if source and target:
+            yield DictionaryEntry(source, target, probability)
+
+
+def _json_entries(file: TextFile) -> Iterator[DictionaryEntry]:
+    for _, table in whole_json(file):
+        for source, targets in table.items():
+            if not (isinstance(targets, dict) and all(type(p) in (int, float) for p in targets.values())):
+                raise file.error(
+                    f"expected {{translation: probability}} under {quoted(source)}, as in PSQ's tables"
+                )
+            yield from (DictionaryEntry(source, target, weight) for target, weight in targets.items())
 
 
 def write_dictionary(path: StrPath, entries: Iterable[DictionaryEntry]) -> None:
-    write_table(path, (entry[:2] if entry.probability is None else entry for entry in entries))
+    """Write TSV or, for `.json` and `.json.gz`, PSQ's table, where unweighted translations share equally."""
+    if not str(path).lower().endswith((".json", ".json.gz")):
+        write_table(path, (entry[:2] if entry[2] is None else entry for entry in entries))
+        return
+    table: dict[str, dict[str, float | None]] = {}
+    for source, target, probability in entries:
+        table.setdefault(source, {})[target] = probability
+    weighted = {
+        source: {target: 1 / len(row) if p is None else float(p) for target, p in row.items()}
+        for source, row in table.items()
+    }
+    with output_bytes(path) as stream:
+        stream.write(orjson.dumps(weighted))

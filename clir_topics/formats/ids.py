@@ -2,10 +2,13 @@
 
 import re
 
-_CLEF_ID = re.compile(r"(?:10\.2452/|C)?0*([0-9]+)(?:-AH)?")
-
 
 def clef_form(topic_id: str) -> str:
     """`41` for each of `C041`, `041`, `41-AH` and `10.2452/41-AH`. Any other id is returned as it is."""
-    match = _CLEF_ID.fullmatch(topic_id)
-    return match[1] if match else topic_id
+    match = re.fullmatch(r"(?:10\.2452/|C)?([0-9]+)(?:-AH)?", topic_id)
+    return (match[1].lstrip("0") or "0") if match else topic_id
+
+
+def run_form(topic_id: str) -> str:
+    """The id that a run gives a topic: CLEF's qrels say `41` where its topics say `C041`."""
+    return clef_form(topic_id) if re.fullmatch("C[0-9]{3}", topic_id) else topic_id

@@ -1,45 +1,98 @@
 """TREC runs: `query Q0 docid rank score tag`."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import orjson
 
 from clir_topics.errors import InputError
-from clir_topics.formats.text import read_lines
+from clir_topics.formats.streams import output_bytes
+from clir_topics.formats.text import TextFile, open_text, quoted
+from clir_topics.formats.trec_columns import by_query, trec_rows
 from clir_topics.storage.atomic import StrPath, atomic_file
+
+_SIDECAR_STYLE = (
+    orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+)
 
 
 def trec_order(scores: Mapping[str, float]) -> list[str]:
     """Docids as trec_eval ranks them: by single-precision score, then by docid, both descending."""
-    with np.errstate(over="ignore"):
-        singles = np.fromiter(scores.values(), np.float64, len(scores)).astype(np.float32)
+    singles = _single_precision(np.fromiter(scores.values(), np.float64, len(scores)))
     return [docid for _, docid in sorted(zip(singles.tolist(), scores, strict=True), reverse=True)]
 
 
 def read_run(path: StrPath) -> dict[str, dict[str, float]]:
-    run: dict[str, dict[str, float]] = {}
-    for number, line in read_lines(path):
-        query, _, docid, _, score, *_ = line.split()
-        if docid in run.setdefault(query, {}):
-            raise InputError(f"query {query} lists {docid} twice; keep one", path, number)
-        run[query][docid] = float(score)
-    return run
+    """Each query's scores by docid. As in trec_eval, the ranks and the order of lines do not count."""
+    with open_text(path) as file:
+        return by_query(_hits(file), path)
+
+
+def _hits(file: TextFile) -> Iterator[tuple[int, str, str, float]]:
+    named, rows = trec_rows(file)
+    query, docid, score = named or (0, 2, 4)
+    width = max(named) + 1 if named else 6
+    for line, cells in rows:
+        # A rank that is no number shows columns that have shifted, as after a docid with a space.
+        if len(cells) < width or not (named or cells[3].isdigit() or cells[3].strip("-.0123456789") == ""):
+            raise file.error(f"expected 'query Q0 docid rank score tag', not {quoted(' '.join(cells))}", line)
+        try:
+            value = float(cells[score])
+        except ValueError:
+            value = np.nan
+        if value != value:
+            raise file.error(
+                f"the score {quoted(cells[score])} is not a number such as 1.5; correct it", line
+            )
+        yield line, cells[query], cells[docid], value
 
 
 def write_run(
     path: StrPath, run: Mapping[str, Mapping[str, float]], tag: str, sidecar: Mapping[str, Any] | None = None
 ) -> None:
     """Write each query's hits, best first, and `sidecar` as `<path>.json`."""
-    with atomic_file(path) as stream:
+    is_pipe = Path(path).exists() and not Path(path).is_file()
+    with output_bytes(path) as stream:
         for query, scores in run.items():
-            stream.write("".join(_run_lines(query, scores, tag)))
-    if sidecar is not None:
-        with atomic_file(f"{path}.json", binary=True) as stream:
-            stream.write(orjson.dumps(dict(sidecar), default=str, option=orjson.OPT_INDENT_2))
+            stream.write(_query_lines(str(query), scores, tag).encode())
+        stream.flush()  # a full disk must show before the old sidecar is replaced
+        if sidecar is not None and not is_pipe:
+            with atomic_file(f"{path}.json", binary=True) as settings:
+                settings.write(orjson.dumps(dict(sidecar), default=str, option=_SIDECAR_STYLE))
 
 
-def _run_lines(query: str, scores: Mapping[str, float], tag: str) -> Iterator[str]:
-    for rank, docid in enumerate(trec_order(scores), 1):
-        yield f"{query} Q0 {docid} {rank} {np.float32(scores[docid])!s} {tag}\n"
+def _query_lines(query: str, scores: Mapping[str, float], tag: str) -> str:
+    words = [query, tag, *scores]
+    if " ".join(words).split() != words:
+        word = next(word for word in words if word.split() != [word])
+        raise InputError(f"a run cannot hold {quoted(word)}; use ids and tags without white space")
+    if not scores:
+        return ""
+    values, docids = zip(
+        *sorted(zip(map(float, scores.values()), scores, strict=True), reverse=True), strict=True
+    )
+    singles = _distinct_singles(np.array(values))
+    if not (np.isfinite(singles).all() and np.isfinite(values).all()):
+        raise InputError(f"query {quoted(query)} has a score that is not a finite number")
+    shortest = orjson.dumps(singles, option=orjson.OPT_SERIALIZE_NUMPY).decode()[1:-1].split(",")
+    hits = enumerate(zip(docids, shortest, strict=True), 1)
+    return "".join([f"{query} Q0 {docid} {rank} {score} {tag}\n" for rank, (docid, score) in hits])
+
+
+def _distinct_singles(descending: np.ndarray) -> np.ndarray:
+    """The scores in single precision, each lowered by the few steps that keep unequal ones unequal.
+
+    trec_eval reads single precision, and would order two scores that it cannot tell apart by docid.
+    """
+    bits = _single_precision(descending).view(np.int32).astype(np.int64)
+    steps = np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)  # neighbouring floats are neighbouring integers
+    drops = np.concatenate([[0], np.cumsum(descending[1:] != descending[:-1])])
+    steps = np.minimum.accumulate(steps + drops) - drops
+    return np.where(steps < 0, -steps | 0x80000000, steps).astype(np.uint32).view(np.float32)
+
+
+def _single_precision(values: np.ndarray) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        return values.astype(np.float32)

@@ -1,28 +1,125 @@
-"""Topics."""
+"""Queries, made from the chosen version and fields of each topic."""
 
-import html
-import re
+import logging
+import unicodedata
 from collections.abc import Sequence
 
-from clir_topics.formats.text import read_text
+from clir_topics.errors import InputError
+from clir_topics.formats.datasets import dataset_topics, find_dataset
+from clir_topics.formats.ids import run_form
+from clir_topics.formats.languages import language_code
+from clir_topics.formats.records import TopicRecord
+from clir_topics.formats.text import open_text, quoted
+from clir_topics.formats.topic_files import FIELD_NAMES, file_topics
+from clir_topics.limits import MAX_QUERY_CHARACTERS
 from clir_topics.storage.atomic import StrPath
+
+log = logging.getLogger(__name__)
 
 
 def read_topics(
     source: StrPath,
     *,
     language: str,
-    fields: Sequence[str] | None = None,
+    fields: str | Sequence[str] | None = None,
     topic_source: str | None = None,
     encoding: str | None = None,
 ) -> dict[str, str]:
-    text = read_text(source, encoding)
-    if not text.lstrip().startswith("<"):
-        rows = (line.split("\t", 1) for line in text.splitlines() if line.strip())
-        return {topic_id: html.unescape(query) for topic_id, query in rows}
-    topics = {}
-    for topic in re.split(r"<top(?:ic)?\b[^>]*>", text)[1:]:
-        parts = {tag[:4]: value.strip() for tag, value in re.findall(r"<(?:\w+-)?(\w+)>([^<]*)", topic)}
-        topic_id = re.sub(r"^C0*(?=\d+$)", "", (parts.get("num") or parts["iden"]).split()[-1])
-        topics[topic_id] = " ".join(parts.get(field[:4], "") for field in fields or ("title", "desc"))
-    return topics
+    """Each topic's query, by the id that a run gives it.
+
+    The query joins `fields`, by default the title and description. Where a topic has several versions,
+    `language` and `topic_source` (such as "human") choose one.
+    """
+    if dataset := find_dataset(source, "queries"):
+        records = list(dataset_topics(dataset, source))
+    else:
+        with open_text(source, [language], encoding) as file:
+            records = list(file_topics(file))
+    if not records:
+        raise InputError("this holds no topics; check the path", source)
+    chosen = _from_source(_in_language(records, language, source), topic_source, source)
+    names = _field_names(fields, chosen, source)
+    queries: dict[str, str] = {}
+    for record in chosen:
+        topic_id = run_form(record.id.strip())
+        if len(topic_id.split()) != 1:
+            raise InputError(
+                f"a topic needs an id without spaces, not {quoted(topic_id)}", source, record.line
+            )
+        if topic_id in queries:
+            raise InputError(f"topic {quoted(topic_id)} occurs twice; keep one", source, record.line)
+        queries[topic_id] = _query(record, names, source)
+    if empty := [topic_id for topic_id, query in queries.items() if not query]:
+        if len(empty) == len(queries):
+            raise InputError("no topic has any text; name it title, description or query", source)
+        log.warning("%s: %d topics have no text, such as %s", source, len(empty), quoted(empty[0]))
+    if absent := sorted({record.id for record in records} - {record.id for record in chosen}):
+        log.warning(
+            "%s: left out %d topics that lack this version, such as %s",
+            source,
+            len(absent),
+            quoted(absent[0]),
+        )
+    return queries
+
+
+def _in_language(records: list[TopicRecord], language: str, source: StrPath) -> list[TopicRecord]:
+    wanted = language_code(language)
+    chosen = [record for record in records if language_code(record.language or wanted) == wanted]
+    if not chosen:
+        declared = quoted(", ".join(sorted({language_code(record.language or "") for record in records})))
+        raise InputError(
+            f"these topics are in {declared}, not '{language}'; correct --topic-language", source
+        )
+    return chosen
+
+
+def _from_source(records: list[TopicRecord], wanted: str | None, source: StrPath) -> list[TopicRecord]:
+    """`wanted` is a source's name, or a part of it that no other has."""
+    offered = sorted({record.source for record in records if record.source})
+    if wanted is None:
+        if len(offered) < 2 or len({record.id for record in records}) == len(records):
+            return records
+        matches = offered
+    elif not offered:
+        raise InputError("these topics name no sources; leave out --topic-source", source)
+    else:
+        matches = (
+            [wanted] if wanted in offered else [name for name in offered if wanted.lower() in name.lower()]
+        )
+    if len(matches) != 1:
+        raise InputError(f"choose one of {', '.join(map(quoted, offered[:20]))} with --topic-source", source)
+    return [record for record in records if record.source == matches[0]]
+
+
+def _field_names(
+    fields: str | Sequence[str] | None, records: list[TopicRecord], source: StrPath
+) -> list[str]:
+    if not fields:
+        return ["title", "desc"]
+    present = {name for record in records for name, text in record.fields.items() if text}
+    names = []
+    for field in (fields if isinstance(fields, str) else ",".join(fields)).split(","):
+        name = FIELD_NAMES.get(field.strip().lower())
+        if name is None:
+            raise InputError(f"--fields takes title, desc and narr, not {quoted(field)}")
+        names.append("title" if name == "text" else name)
+    # A lone text stands for the title, and for the default fields.
+    if present == {"text"} and set(names) == {"title", "desc"}:
+        return names
+    for name in names:
+        if name not in present and not (name == "title" and "text" in present):
+            raise InputError(f"these topics have no {name} field; leave it out of --fields", source)
+    return list(dict.fromkeys(names))
+
+
+def _query(record: TopicRecord, names: list[str], source: StrPath) -> str:
+    fields = {"title": record.fields.get("text", "")} | record.fields
+    query = " ".join(fields.get(name, "") for name in names)
+    if len(query) > MAX_QUERY_CHARACTERS:
+        raise InputError(
+            f"this query passes the limit of {MAX_QUERY_CHARACTERS:,} characters; shorten it",
+            source,
+            record.line,
+        )
+    return unicodedata.normalize("NFC", " ".join(query.split()))

@@ -1,0 +1,119 @@
+"""Cross-language links, which say what pages of different Wikipedias are about the same thing."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from clir_topics.formats.languages import language_code
+from clir_topics.formats.records import DocumentRecord
+from clir_topics.formats.tables import read_rows, separator_of
+from clir_topics.formats.text import TextFile, open_text
+from clir_topics.storage.atomic import StrPath
+
+Page = tuple[str, str]  # a language and an id
+
+
+class LinkTable(NamedTuple):
+    """A row names one subject's page in each column's language, by id or by title."""
+
+    columns: list[Sequence[str]]
+    languages: list[str] | None  # of the columns, if the file says
+
+
+class PageNames:
+    """The ids and titles of one language's pages."""
+
+    def __init__(self, records: Iterable[DocumentRecord]) -> None:
+        self._ids: set[str] = set()
+        self._titles: dict[str, str] = {}
+        for record in records:
+            self._ids.add(record.id)
+            self._titles.setdefault(_title_key(record.title or record.id), record.id)
+
+    def find(self, column: Sequence[str]) -> list[str | None]:
+        """The id of each cell's page. A column is all ids or all titles, since "1994" could be either."""
+        by_id = [cell if cell in self._ids else None for cell in column]
+        by_title = [self._titles.get(_title_key(cell)) for cell in column]
+        return min(by_id, by_title, key=lambda found: found.count(None))
+
+
+def read_links(path: StrPath, languages: Sequence[str], encoding: str | None) -> LinkTable:
+    with open_text(path, languages, encoding) as file:
+        if b"`langlinks`" in file.head:
+            return _langlinks(file, languages)
+        separator = separator_of(file)
+        rows = [cells if separator != " " else cells[0].split() for _, cells in read_rows(file, separator)]
+    if not 2 <= max(map(len, rows), default=0) <= 1000:
+        raise file.error("expected a column of page ids or titles for each language, parted by tabs")
+    codes = {language_code(language): language for language in languages}
+    header = [codes.get(language_code(cell), "") for cell in rows[0]]
+    named = len(set(header) - {""}) == len(header) - header.count("") >= 2
+    return LinkTable(list(zip_longest(*rows[named:], fillvalue="")), header if named else None)
+
+
+def _langlinks(file: TextFile, languages: Sequence[str]) -> LinkTable:
+    """MediaWiki's dump, whose rows are (page id, other language, title there)."""
+    codes = {language_code(language).encode(): language for language in languages}
+    row = re.compile(rb"\((\d++),'(%s)','((?:[^'\\]++|\\.)*+)'\)" % b"|".join(map(re.escape, codes)))
+    titles: dict[str, dict[str, str]] = {language: {} for language in languages}
+    for block in file.byte_blocks():  # as bytes, since the dump cuts long titles in mid-character
+        for page, code, title in row.findall(block):
+            titles[codes[code]][page.decode()] = re.sub(rb"\\(.)", rb"\1", title).decode(errors="replace")
+    database = re.search(rb"Database: (\w+)wiki\b", file.head)
+    if database and database[1] not in codes:
+        raise file.error(
+            f"these are the links of {database[1].decode()}wiki; give those of a corpus's language"
+        )
+    own = codes[database[1]] if database else min(titles, key=lambda language: len(titles[language]))
+    del titles[own]
+    pages = list(dict.fromkeys(page for column in titles.values() for page in column))
+    return LinkTable(
+        [pages, *([column.get(page, "") for page in pages] for column in titles.values())], [own, *titles]
+    )
+
+
+def resolve_links(table: LinkTable, names: Mapping[str, PageNames]) -> list[list[Page]]:
+    """The pages of each row that finds at least two."""
+    if table.languages is None:
+        columns = _match_columns(table.columns, names)
+    else:
+        pairs = zip(table.languages, table.columns, strict=False)
+        columns = {language: names[language].find(column) for language, column in pairs if language in names}
+    rows = (zip(columns, row, strict=True) for row in zip(*columns.values(), strict=True))
+    found = ([(language, docid) for language, docid in row if docid] for row in rows)
+    return [pages for pages in found if len(pages) > 1]
+
+
+def _match_columns(
+    columns: list[Sequence[str]], names: Mapping[str, PageNames]
+) -> dict[str, list[str | None]]:
+    """Give each language the column that finds most of its pages. A tie keeps the languages' order."""
+    from scipy.optimize import linear_sum_assignment
+
+    languages = list(names)
+    found = [[names[language].find(column) for column in columns] for language in languages]
+    misses = [
+        [ids.count(None) + abs(i - j) ** 2 * 1e-9 for j, ids in enumerate(row)] for i, row in enumerate(found)
+    ]
+    return {languages[i]: found[i][j] for i, j in zip(*linear_sum_assignment(misses), strict=True)}
+
+
+def link_groups(links: Iterable[list[Page]]) -> dict[Page, Page]:
+    """The first page of each linked page's group. A group takes one page a language: the first linked."""
+    first_of: dict[Page, Page] = {}
+    taken: set[tuple[Page, str]] = set()
+    for pages in links:
+        first = next((first_of[page] for page in pages if page in first_of), pages[0])
+        for page in pages:
+            if page not in first_of and (first, page[0]) not in taken:
+                first_of[page] = first
+                taken.add((first, page[0]))
+    return first_of
+
+
+def _title_key(title: str) -> str:
+    """MediaWiki ignores the case of a title's first letter, and reads `_` as a space."""
+    title = unicodedata.normalize("NFC", title).replace("_", " ").strip()
+    return title[:1].upper() + title[1:]
