@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,9 @@ def save_arrays(folder: Path, arrays: Mapping[str, Storable]) -> None:
     """Write arrays, sparse matrices and lists of strings. `seal` completes the folder."""
     folder.mkdir(exist_ok=True)
     for name, array in _plain_arrays(arrays):
-        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+        with open(folder / f"{name}.npy", "wb") as stream:
+            # Given a real file, numpy writes through C and misses a full disk at the last buffer.
+            np.save(SimpleNamespace(write=stream.write), array, allow_pickle=False)
 
 
 def content_digest(metadata: Any, arrays: Mapping[str, Storable]) -> str:

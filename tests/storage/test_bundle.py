@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -82,3 +84,14 @@ def test_a_folder_stops_being_ours_when_the_user_adds_to_it(folder):
     assert is_bundle(folder, "model")
     (folder / "notes.txt").write_text("mine")
     assert not is_bundle(folder, "model")
+
+
+def test_a_disk_that_fills_during_an_arrays_last_bytes_is_an_error(tmp_path):
+    code = """
+import pathlib, resource, sys, numpy
+from clir_topics.storage.bundle import save_arrays
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+save_arrays(pathlib.Path(sys.argv[1]), {"numbers": numpy.arange(200)})
+"""
+    result = subprocess.run([sys.executable, "-c", code, tmp_path], capture_output=True, text=True)
+    assert "File too large" in result.stderr
