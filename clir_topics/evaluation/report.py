@@ -16,7 +16,7 @@ from clir_topics.storage.atomic import StrPath, protect_inputs
 
 def precision_recall_figure(evaluation: Evaluation) -> Figure:
     """Each run's 11-point interpolated curve."""
-    with new_figure(5.6, 4.2) as figure:
+    with new_figure(6.2, 4.2) as figure:
         axes = figure.subplots()
         for position, curve in enumerate(evaluation.curves.values()):
             axes.plot(RECALL_LEVELS, curve, clip_on=False, **series_style(position))

@@ -10,6 +10,7 @@ from clir_topics.errors import InputError
 from clir_topics.evaluation.metrics import CURVE
 from clir_topics.evaluation.significance import Comparison
 from clir_topics.evaluation.tables import Cell, Figure, Table, curve_table, means_table, wide_table
+from clir_topics.formats.tables import spreadsheet_text
 
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -84,9 +85,7 @@ def _latex(table: Table) -> str:
 
 def _csv(table: Table) -> str:
     def plain(cell: Cell) -> str:
-        if isinstance(cell, Figure):
-            return cell.text
-        return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell  # or a spreadsheet runs it
+        return cell.text if isinstance(cell, Figure) else spreadsheet_text(cell)
 
     stream = io.StringIO()
     csv.writer(stream, lineterminator="\n").writerows(map(plain, row) for row in [table.header, *table.rows])
