@@ -21,12 +21,12 @@ from clir_topics.tokens import Tokens
 
 WINDOW_PAIRS = 200
 WINDOWS = 32
-FEWEST_PAIRS = 25
+FEWEST_PAIRS = 40
 TOLERATED_SHARE = 0.04
 # Even loosely comparable text, such as two people's captions of one photograph, correlates more than this.
 # Texts of a few words show less.
 HONEST_CORRELATION = 0.15
-HONEST_CORRELATION_PER_WORD = 0.008
+HONEST_CORRELATION_PER_WORD = 0.004
 
 logger = logging.getLogger(__name__)
 
@@ -112,7 +112,7 @@ def _unrelated(windows: list[_Window]) -> Iterator[_Window]:
         correlation = np.mean([window.correlations[0] for window in stretch])
         noise = np.linalg.norm([window.noise for window in stretch]) / len(stretch)
         least_honest = min(window.least_honest for window in stretch)
-        if weak and correlation < min(3 * noise, least_honest - 2.5 * noise):
+        if weak and correlation < min(3 * noise, least_honest - 3 * noise):
             yield from stretch
 
 

@@ -20,6 +20,7 @@ from clir_topics.training.members import member_arrays, read_members
 from clir_topics.training.topic_words import move_columns
 
 KIND = "model"
+_LEAST_KNOWN_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,6 +65,15 @@ class Model:
         """The language's position in each member's `word_topic`."""
         position = self.languages.index(self.language(language))
         return 0 if self.settings["concatenate"] else position
+
+    def require_known(self, frequencies: np.ndarray, terms: Sequence[str], language: str) -> None:
+        """Refuse text, given as each term's frequency, of which training saw next to nothing."""
+        known = frequencies @ (self.vocabularies[self.language(language)].ids(terms) >= 0)
+        if known < _LEAST_KNOWN_SHARE * frequencies.sum():
+            raise InputError(
+                f"the model knows only {known / frequencies.sum():.0%} of the words in this {language} text; "
+                "check its language and encoding"
+            )
 
     def topic_counts(self, counts: sparse.csr_array, terms: Sequence[str], language: str) -> sparse.csr_array:
         """`counts`, whose columns are `terms`, over the topics' own words instead."""

@@ -80,7 +80,7 @@ class TrainingSettings:
         return replace(
             self,
             num_topics=sorted(int(k) for k in self._sizes or defaults.num_topics(size)),
-            iterations=self.iterations or (defaults.sweeps(size) if self.method == "gibbs" else None),
+            iterations=self.iterations or (self._sweeps(size) if self.method == "gibbs" else None),
             min_documents=self.min_documents or defaults.min_documents(size),
             max_document_share=self.max_document_share or defaults.max_document_share(size),
         )
@@ -106,6 +106,12 @@ class TrainingSettings:
     @property
     def _sizes(self) -> list[int]:
         return [] if self.num_topics is None else np.ravel(self.num_topics).tolist()
+
+    def _sweeps(self, size: CorpusSize) -> int:
+        """The default, or more if the burn-in and samples asked for need more."""
+        sampling = ((self.samples or 1) - 1) * (self.sample_spacing or self._estimator().sample_spacing)
+        burn_in = defaults.sweeps(size) // 2 if self.burn_in is None else self.burn_in + 1
+        return max(defaults.sweeps(size), burn_in + sampling)
 
     def _estimator(self) -> "TopicEstimator":
         return getattr(models, _ESTIMATORS[self.method])()
