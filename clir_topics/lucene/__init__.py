@@ -4,5 +4,19 @@ from clir_topics.lucene.analyzer import Analyzer, Token
 from clir_topics.lucene.encoder import TermEncoder
 from clir_topics.lucene.jvm import start_jvm
 from clir_topics.lucene.languages import LANGUAGES, AnalyzerSpec
+from clir_topics.lucene.postings import Postings
+from clir_topics.lucene.reader import LuceneIndex, is_lucene_index
+from clir_topics.lucene.writer import LuceneWriter
 
-__all__ = ["LANGUAGES", "Analyzer", "AnalyzerSpec", "TermEncoder", "Token", "start_jvm"]
+__all__ = [
+    "LANGUAGES",
+    "Analyzer",
+    "AnalyzerSpec",
+    "LuceneIndex",
+    "LuceneWriter",
+    "Postings",
+    "TermEncoder",
+    "Token",
+    "is_lucene_index",
+    "start_jvm",
+]

@@ -1,7 +1,6 @@
 """Lucene's analyzers: text in, terms and their places in the text out."""
 
 import re
-import threading
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
@@ -11,11 +10,10 @@ import numpy as np
 
 from clir_topics.errors import InputError
 from clir_topics.lucene import loops
-from clir_topics.lucene.jvm import java_class
+from clir_topics.lucene.fields import TEXT_FIELD
+from clir_topics.lucene.jvm import java_class, java_lock
 from clir_topics.lucene.languages import LUCENE_ANALYZERS, AnalyzerSpec, has_korean_analyzer
 from clir_topics.lucene.loops import call
-
-TEXT_FIELD = "contents"
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -38,7 +36,8 @@ class Analyzer:
     @property
     def java(self) -> Any:
         """The Lucene object, which Pyserini's `set_analyzer` accepts."""
-        return _lucene_analyzer(self.spec)
+        with java_lock:
+            return _lucene_analyzer(self.spec)
 
     def tokens(self, text: str) -> list[Token]:
         return self.tokens_of([text])[0]
@@ -50,7 +49,7 @@ class Analyzer:
 
     def columns(self, texts: Sequence[str]) -> tuple[list[str], list[int], list[int], np.ndarray]:
         """The terms, starts and ends of all tokens. Those of text `i` lie in `offsets[i]:offsets[i + 1]`."""
-        with _TokenLoop.lock:
+        with java_lock:
             terms, numbers = _token_loop().run(self.java, [well_formed(text) for text in texts])
         closing = np.flatnonzero(numbers < 0)
         offsets = np.concatenate([[0], (closing - np.arange(len(closing))) // 2])
@@ -65,13 +64,15 @@ class Analyzer:
 
 def well_formed(text: str) -> str:
     """`text` without half surrogate pairs, which JSON can hold but which cannot cross to Java."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode("utf-16")
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
 
 
 class _TokenLoop:
     """Collects each token's term, start and end, and a -1 after each text."""
-
-    lock = threading.Lock()
 
     def __init__(self) -> None:
         self._analyzer, self._texts = loops.Variable(), loops.Variable()

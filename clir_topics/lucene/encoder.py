@@ -8,7 +8,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice
-from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -57,7 +56,7 @@ class TermEncoder:
         if len(self._chunk_ids) > _MAX_CHUNKS:
             self._forget_chunks()
         # Bytes split on ASCII white space only. Other spaces can lie inside a word.
-        chunks = [_utf8(text).split() for text in texts]
+        chunks = [well_formed(text).encode().split() for text in texts]
         text_ends = np.cumsum([0, *map(len, chunks)])
         ids = np.fromiter(map(self._chunk_ids.__getitem__, chain(*chunks)), np.int64, text_ends[-1])
         unseen = [chunk.decode() for chunk in _added(self._chunk_ids, len(self._chunk_forms))]
@@ -110,17 +109,8 @@ def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
     yield batch
 
 
-def _utf8(text: str) -> bytes:
-    try:
-        return text.encode()
-    except UnicodeEncodeError:
-        return well_formed(text).encode()
-
-
 def _without_clitic(spelling: str, term: str) -> str:
     """The part of "l'eau" or "Europe's" that the analyzer kept."""
     if _APOSTROPHE.search(term) or not _APOSTROPHE.search(spelling):
         return spelling
-    return max(
-        _APOSTROPHE.split(spelling), key=lambda part: (len(commonprefix([part.lower(), term])), len(part))
-    )
+    return max(_APOSTROPHE.split(spelling), key=lambda part: (part[:2].lower() == term[:2], len(part)))

@@ -4,8 +4,11 @@ import os
 import re
 import shutil
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import resources
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +28,8 @@ _OPTIONS = (
     f"-Djava.util.logging.config.file={os.devnull}",
     "-Dslf4j.internal.verbosity=WARN",
 )
-_starting = threading.Lock()
+# Pyjnius keeps the receiver of a call in the class's one method object, so calls from two threads would mix.
+java_lock = threading.RLock()
 
 
 @cache
@@ -45,14 +49,37 @@ def class_object(name: str) -> Any:
     return find_javaclass(name)
 
 
+def java_cast(name: str, value: Any) -> Any:
+    from jnius import cast
+
+    return cast(java_class(name), value)
+
+
 def java_path(path: Path) -> Any:
     return java_class("java.io.File")(str(path.resolve())).toPath()
+
+
+@contextmanager
+def java_calls(translate: Callable[[str], Exception]) -> Iterator[None]:
+    """Hold the lock, and raise `translate` of the root cause in place of a Java exception."""
+    start_jvm()
+    from jnius import JavaException
+
+    try:
+        with java_lock:
+            yield
+    except JavaException as error:
+        if "OutOfMemoryError" in str(error.classname):
+            raise MemoryError from error
+        trace = error.stacktrace or [str(error)]
+        causes = [trace[0], *(cause for line, cause in pairwise(trace) if line == "Caused by:")]
+        raise translate(causes[-1].split(": ", 1)[-1].splitlines()[0]) from error
 
 
 @cache
 def start_jvm() -> None:
     """Start Java, unless it runs already. Without a Java 21 of your own, call this before using Pyserini."""
-    with _starting:
+    with java_lock:
         if not jnius_config.vm_running:
             _launch()
         import jnius

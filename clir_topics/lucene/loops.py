@@ -1,4 +1,4 @@
-"""Loops that run inside the JVM, since a call from Python for each token or posting is a hundred times slower.
+"""Loops that run inside the JVM, since a call from Python for each token or posting is far slower.
 
 A loop is put together from `java.lang.invoke` method handles, which Java compiles like its own code. Here an
 expression is a handle without parameters; wherever one is expected, a constant serves too.
@@ -14,15 +14,17 @@ from clir_topics.lucene.jvm import class_object, java_class
 
 Expression = Any
 
-_PRIMITIVES = {"void": "V", "boolean": "Z", "byte": "B", "int": "I", "long": "J"}
+_PRIMITIVES = {"void": "V", "boolean": "Z", "byte": "B", "int": "I", "long": "J", "float": "F"}
 _PACKAGES = {
-    "java.lang": "Class Integer Iterable Math Object String",
-    "java.util": "Iterator Objects",
+    "java.lang": "CharSequence Class Float Integer Iterable Math Object Runnable String",
+    "java.lang.reflect": "Array",
+    "java.util": "Arrays Iterator List Objects",
     "java.util.concurrent.atomic": "AtomicInteger AtomicReference",
     "org.apache.lucene.analysis": "Analyzer TokenStream",
     "org.apache.lucene.analysis.tokenattributes": "OffsetAttribute TermToBytesRefAttribute",
-    "org.apache.lucene.document": "Document Field",
-    "org.apache.lucene.index": "BinaryDocValues IndexWriter PostingsEnum StoredFields TermsEnum",
+    "org.apache.lucene.document": "Field",
+    "org.apache.lucene.index": "BinaryDocValues IndexWriter PostingsEnum TermsEnum",
+    "org.apache.lucene.search": "DocIdSetIterator FieldDoc ScoreDoc TopDocs",
     "org.apache.lucene.store": "DataOutput",
     "org.apache.lucene.util": "Attribute Bits BytesRef BytesRefBuilder",
 }
@@ -30,8 +32,8 @@ _CLASSES = {name: f"{package}.{name}" for package, names in _PACKAGES.items() fo
 
 
 def call(declaration: str, *arguments: Expression) -> Expression:
-    """A call of the method declared as in "static int Math.min(int, int)". A receiver is the first argument."""
-    handle, parameters = _method(declaration)
+    """The method or field declared as in "static int Math.min(int, int)". A receiver comes first."""
+    handle, parameters = _member(declaration)
     for position in reversed(range(len(parameters))):
         argument = _expression(arguments[position]).asType(_type(parameters[position]))
         handle = _handles().collectArguments(handle, position, argument)
@@ -51,6 +53,21 @@ def repeat_while(condition: Expression, *steps: Expression) -> Expression:
     return _handles().whileLoop(None, _inlined(condition), _inlined(body))
 
 
+def repeat(times: Expression, *steps: Expression) -> Expression:
+    left = Variable(integer=True)
+    return in_turn(left.assign(times), repeat_while(is_less(0, left.value), left.add(-1), *steps))
+
+
+def both(first: Expression, second: Expression) -> Expression:
+    """Java's `first && second`."""
+    return _handles().guardWithTest(first, second, _handles().empty(_type("boolean")))
+
+
+def when(condition: Expression, *steps: Expression) -> Expression:
+    body = _handles().dropReturn(in_turn(*steps))
+    return _handles().guardWithTest(condition, body, _handles().empty(_type("void")))
+
+
 def is_present(value: Expression) -> Expression:
     return call("static boolean Objects.nonNull(Object)", value)
 
@@ -58,6 +75,12 @@ def is_present(value: Expression) -> Expression:
 def is_less(left: Expression, right: Expression) -> Expression:
     sign = call("static int Math.min(int, int)", call("static int Integer.compare(int, int)", left, right), 0)
     return _handles().explicitCastArguments(sign, _type("boolean"))
+
+
+def as_task(expression: Expression) -> Any:
+    """A `Runnable`, for Java's thread pools."""
+    proxies = java_class("java.lang.invoke.MethodHandleProxies")
+    return proxies.asInterfaceInstance(class_named("Runnable"), _handles().dropReturn(expression))
 
 
 def class_named(name: str) -> Any:
@@ -76,6 +99,9 @@ class Variable:
     def assign(self, value: Expression) -> Expression:
         """Store `value`, which is also the value of the assignment."""
         return in_turn(call(f"void {self._holder}.setPlain({self._type})", self.cell, value), self.value)
+
+    def add(self, value: Expression) -> Expression:
+        return self.assign(call("static int Integer.sum(int, int)", self.value, value))
 
 
 def for_each(items: Variable, body: Callable[[Expression], Expression]) -> Expression:
@@ -149,25 +175,31 @@ def _expression(value: Any) -> Expression:
 
 
 @cache
-def _method(declaration: str) -> tuple[Any, list[str]]:
+def _member(declaration: str) -> tuple[Any, list[str]]:
     """The handle, and the types of its arguments."""
-    head, _, tail = declaration.partition("(")
+    head, is_method, tail = declaration.partition("(")
     *static, returned, name = head.split()
     owner, name = name.split(".")
     parameters = tail.rstrip(")").replace(",", " ").split()
     lookup = _handles().publicLookup()
-    find = lookup.findStatic if static else lookup.findVirtual
-    handle = find(class_named(owner), name, _type(returned, *parameters))
+    if is_method:
+        find = lookup.findStatic if static else lookup.findVirtual
+        handle = find(class_named(owner), name, _type(returned, *parameters))
+    else:
+        handle = lookup.unreflectGetter(class_named(owner).getField(name))
     return handle, parameters if static else [owner, *parameters]
 
 
 @cache
-def _type(*returned_and_parameters: str) -> Any:
-    returned, *parameters = (
-        _PRIMITIVES.get(name) or f"L{_CLASSES[name].replace('.', '/')};" for name in returned_and_parameters
-    )
-    descriptor = f"({''.join(parameters)}){returned}"
+def _type(returned: str, *parameters: str) -> Any:
+    descriptor = f"({''.join(map(_descriptor, parameters))}){_descriptor(returned)}"
     return java_class("java.lang.invoke.MethodType").fromMethodDescriptorString(descriptor, None)
+
+
+def _descriptor(name: str) -> str:
+    if name.endswith("[]"):
+        return "[" + _descriptor(name[:-2])
+    return _PRIMITIVES.get(name) or f"L{_CLASSES[name].replace('.', '/')};"
 
 
 def _handles() -> Any:

@@ -1,0 +1,48 @@
+"""`clir-topics index`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from clir_topics.cli import options
+from clir_topics.cli.analyzer_options import analyzer_options
+
+
+@click.command("index", cls=options.ListCommand)
+@options.model
+@click.option("--language", required=True, metavar="LANG", help="The documents' language, such as nl.")
+@click.option("--index", type=options.PATH, required=True, help="The Lucene index's folder.")
+@click.option(
+    "--input",
+    multiple=True,
+    metavar="PATH ...",
+    help="The collection. Without it, --index is an existing Lucene index, which only gains θ.",
+)
+@options.topic_index
+@analyzer_options
+@click.option(
+    "--no-vocabulary-check",
+    is_flag=True,
+    help="Go on even if the terms suggest another analyzer or language.",
+)
+@click.option("--resume", is_flag=True, help="Carry on with a build that was stopped.")
+@options.overwrite
+@options.encoding
+@options.threads
+@options.scheduler
+def command(
+    index: Path, language: str, analyzer: dict[str, Any], no_vocabulary_check: bool, **settings: Any
+) -> None:
+    """Index a collection, or add θ to a Pyserini index."""
+    from clir_topics.index import TopicIndex
+    from clir_topics.lucene import AnalyzerSpec
+
+    built = TopicIndex.build(
+        index,
+        language=language,
+        analyzer=AnalyzerSpec(language, **analyzer) if analyzer else None,
+        check_vocabulary=not no_vocabulary_check,
+        **settings,
+    )
+    click.echo(f"Wrote {settings['topic_index'] or index}: {built}.", err=True)

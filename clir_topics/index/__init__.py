@@ -1,0 +1,6 @@
+"""The auxiliary index, which holds θ and exact term counts, and its tie to a Lucene index."""
+
+from clir_topics.index.export import export_vectors
+from clir_topics.index.topic_index import TopicIndex
+
+__all__ = ["TopicIndex", "export_vectors"]

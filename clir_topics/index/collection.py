@@ -1,0 +1,103 @@
+"""Feeds a collection to Lucene, committing now and then so that a stopped build loses little."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+import xxhash
+
+from clir_topics.errors import InputError
+from clir_topics.formats import Document
+from clir_topics.index.workspace import Workspace
+from clir_topics.lucene import Analyzer, LuceneWriter
+from clir_topics.progress import progress_bar
+from clir_topics.storage.atomic import StrPath
+
+COMMIT_SECONDS = 20.0
+
+_BATCH_CHARACTERS = 500_000
+_MAX_ID_CHARACTERS = 4000
+_RUN_FIELD = re.compile(r"\S+")
+
+
+def check_docid(docid: str) -> None:
+    if not _RUN_FIELD.fullmatch(docid) or len(docid) > _MAX_ID_CHARACTERS:
+        raise InputError(
+            f"the id {docid[:200]!r} cannot go in a run, as it is empty, very long or holds white space; rename it"
+        )
+
+
+def input_sizes(sources: Sequence[StrPath]) -> list[int]:
+    """The bytes in each file or folder: a cheap sign of change in input that has not been read yet."""
+    return [
+        sum(file.stat().st_size for file in (Path(source), *Path(source).rglob("*")) if os.path.isfile(file))
+        for source in sources
+    ]
+
+
+def index_collection(
+    documents: Iterable[Document], folder: Path, analyzer: Analyzer, workspace: Workspace, threads: int
+) -> None:
+    """Complete the Lucene index in `folder`. Each commit notes the count and digest of what it holds."""
+    tally = _Tally()
+    unread = tally.counted(documents)
+    with (
+        closing(LuceneWriter(folder, analyzer, threads)) as writer,
+        progress_bar("Indexing", "documents") as bar,
+    ):
+        if committed := writer.note:
+            for _ in islice(unread, int(committed.split()[0])):
+                bar.update()
+            if str(tally) != committed:
+                raise workspace.refusal("input")
+        due = workspace.seconds + COMMIT_SECONDS
+        for ids, texts in _batches(unread):
+            writer.add(ids, texts)
+            bar.update(len(ids))
+            if workspace.seconds >= due:
+                writer.commit(str(tally))
+                workspace.record()
+                # A break loses a third of the work at most, and never more than five minutes.
+                due = workspace.seconds + min(max(COMMIT_SECONDS, workspace.seconds / 2), 300)
+        if not tally.count:
+            raise InputError("the input holds no documents; check its path and format")
+        writer.commit(str(tally))
+        workspace.record()
+
+
+class _Tally:
+    """The number and digest of the documents read so far."""
+
+    def __init__(self) -> None:
+        self.count, self._digest = 0, xxhash.xxh3_128()
+
+    def counted(self, documents: Iterable[Document]) -> Iterator[Document]:
+        for document in documents:
+            check_docid(document.id)
+            self.count += 1
+            self._digest.update(
+                f"{document.id} {len(document.text)} {document.text}".encode(errors="replace")
+            )
+            yield document
+
+    def __str__(self) -> str:
+        return f"{self.count} {self._digest.hexdigest()}"
+
+
+def _batches(documents: Iterator[Document]) -> Iterator[tuple[list[str], list[str]]]:
+    """Each batch ends with the last document read, so the tally describes exactly what has been yielded."""
+    ids: list[str] = []
+    texts: list[str] = []
+    size = 0
+    for document in documents:
+        ids.append(document.id)
+        texts.append(document.text)
+        size += len(document.text) + 100
+        if size >= _BATCH_CHARACTERS:
+            yield ids, texts
+            ids, texts, size = [], [], 0
+    if ids:
+        yield ids, texts

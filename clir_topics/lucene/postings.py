@@ -1,0 +1,103 @@
+"""Bulk reads of an index's ids and postings. They need no stored vectors or text."""
+
+from collections.abc import Iterator
+from itertools import compress
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from clir_topics.lucene import loops
+from clir_topics.lucene.fields import ID_FIELD
+from clir_topics.lucene.jvm import java_class
+from clir_topics.lucene.loops import call
+
+_BATCH_TOKENS = 2_000_000
+_END = 2**31 - 1
+
+
+class Postings(NamedTuple):
+    """The postings of consecutive terms. Those of term `i` lie in `offsets[i]:offsets[i + 1]`.
+
+    `documents` are Lucene's own numbers, and include deleted ones. `positions`, if asked for, holds
+    `frequencies[j]` ascending positions for each posting `j` in turn.
+    """
+
+    terms: list[str]
+    offsets: np.ndarray
+    documents: np.ndarray
+    frequencies: np.ndarray
+    positions: np.ndarray
+
+    def by_row(
+        self, rows: np.ndarray, values: np.ndarray, num_rows: int
+    ) -> tuple[list[str], sparse.csr_array]:
+        """The terms that live documents hold, and `values` as a matrix of those terms by `rows[document]`."""
+        columns = rows[self.documents]
+        live = columns >= 0
+        sizes = np.add.reduceat(live, self.offsets[:-1], dtype=np.int32)
+        offsets = np.concatenate([[0], np.cumsum(sizes[sizes > 0])]).astype(np.int32)
+        matrix = sparse.csr_array((values[live], columns[live], offsets), shape=(len(offsets) - 1, num_rows))
+        matrix.sort_indices()
+        return list(compress(self.terms, sizes.tolist())), matrix
+
+
+def read_ids(reader: Any) -> tuple[list[str], np.ndarray]:
+    """The id and Lucene's number of each live document that has an id."""
+    values = java_class("org.apache.lucene.index.MultiDocValues").getBinaryValues(reader, ID_FIELD)
+    if values is None:
+        return [], np.empty(0, np.int32)
+    live = java_class("org.apache.lucene.index.MultiBits").getLiveDocs(reader)
+    live = live or java_class("org.apache.lucene.util.Bits$MatchAllBits")(reader.maxDoc())
+    number, ids, numbers = loops.Variable(integer=True), loops.Strings(), loops.Integers()
+    loop = loops.repeat_while(
+        loops.is_less(number.assign(call("int DocIdSetIterator.nextDoc()", values)), _END),
+        loops.when(
+            call("boolean Bits.get(int)", live, number.value),
+            ids.append(call("BytesRef BinaryDocValues.binaryValue()", values)),
+            numbers.append(number.value),
+        ),
+    )
+    return loops.collect(loop, ids, numbers)
+
+
+def read_postings(field: Any, with_positions: bool) -> Iterator[Postings]:
+    """All postings of Lucene's `Terms` object `field`, in the order of the terms."""
+    cursor = field.iterator()
+    term, postings, tokens = loops.Variable(), loops.Variable(), loops.Variable(integer=True)
+    terms, sizes, documents, frequencies, positions = loops.Strings(), *(loops.Integers() for _ in range(4))
+
+    frequency = loops.Variable(integer=True)
+    read_posting = [
+        documents.append(call("int DocIdSetIterator.nextDoc()", postings.value)),
+        frequencies.append(frequency.assign(call("int PostingsEnum.freq()", postings.value))),
+        tokens.add(frequency.value),
+    ]
+    if with_positions:
+        position = call("int PostingsEnum.nextPosition()", postings.value)
+        read_posting.append(loops.repeat(frequency.value, positions.append(position)))
+    wanted = getattr(
+        java_class("org.apache.lucene.index.PostingsEnum"), "POSITIONS" if with_positions else "FREQS"
+    )
+    size = call("int TermsEnum.docFreq()", cursor)
+    loop = loops.repeat_while(
+        loops.both(
+            loops.is_less(tokens.value, _BATCH_TOKENS),
+            loops.is_present(term.assign(call("BytesRef TermsEnum.next()", cursor))),
+        ),
+        terms.append(term.value),
+        sizes.append(size),
+        postings.assign(
+            call("PostingsEnum TermsEnum.postings(PostingsEnum, int)", cursor, postings.value, wanted)
+        ),
+        loops.repeat(size, *read_posting),
+    )
+    while True:
+        tokens.cell.set(0)
+        read_terms, read_sizes, *columns = loops.collect(
+            loop, terms, sizes, documents, frequencies, positions
+        )
+        if read_terms:
+            yield Postings(read_terms, np.concatenate([[0], np.cumsum(read_sizes)]), *columns)
+        if tokens.cell.get() < _BATCH_TOKENS:
+            return

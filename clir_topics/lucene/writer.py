@@ -1,0 +1,122 @@
+"""Writes a Lucene index in Pyserini's layout, with positions and stored text."""
+
+import errno
+from collections import deque
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from clir_topics.lucene import loops
+from clir_topics.lucene.analyzer import Analyzer, well_formed
+from clir_topics.lucene.fields import ID_FIELD, TEXT_FIELD
+from clir_topics.lucene.jvm import java_calls, java_class, java_path
+from clir_topics.lucene.loops import call
+
+_BUFFER_MEGABYTES = 256
+_NOTE = "clir-topics"
+
+
+class LuceneWriter:
+    """Adds documents on Java's threads, after those of the folder's last commit if it has one.
+
+    What was added since the last `commit` is dropped on `close`. `note` is what that commit was given.
+    """
+
+    def __init__(self, path: Path, analyzer: Analyzer, threads: int) -> None:
+        self._path, self._threads = path, threads
+        with self._writing():
+            folder = java_class("org.apache.lucene.store.NIOFSDirectory")(java_path(path))
+            self._writer = _index_class("IndexWriter")(folder, _settings(analyzer))
+            notes = self._writer.getLiveCommitData().iterator()
+            self.note: str | None = notes.next().getValue() if notes.hasNext() else None
+            self._pool = java_class("java.util.concurrent.Executors").newFixedThreadPool(threads)
+            self._flush = loops.as_task(call("boolean IndexWriter.flushNextBuffer()", self._writer))
+            # One more than the threads, so that a batch is waiting whenever a thread falls idle.
+            self._adders = deque(_Adder(self._writer) for _ in range(threads + 1))
+
+    def add(self, ids: Sequence[str], texts: Sequence[str]) -> None:
+        """Queue a batch, once the oldest one is done."""
+        with self._writing():
+            self._adders.rotate()
+            self._adders[0].start(self._pool, ids, texts)
+
+    def commit(self, note: str) -> None:
+        """Make all that was added durable, together with `note`."""
+        with self._writing():
+            for adder in self._adders:
+                adder.wait()
+            # A commit alone would write the threads' buffers one after another.
+            for flush in [self._pool.submit(self._flush, None) for _ in range(self._threads)]:
+                flush.get()
+            notes = java_class("java.util.HashMap")()
+            notes.put(_NOTE, note)
+            self._writer.setLiveCommitData(notes.entrySet())
+            self._writer.commit()
+
+    def close(self) -> None:
+        with self._writing():
+            self._pool.close()
+            self._writer.rollback()
+
+    def _writing(self) -> AbstractContextManager[None]:
+        return java_calls(lambda cause: OSError(errno.EIO, cause, str(self._path)))
+
+
+class _Adder:
+    """A task that fills one reused Lucene document with each id and text of a batch, and adds it."""
+
+    def __init__(self, writer: Any) -> None:
+        stored = _document_class("Field$Store").YES
+        id_field = _document_class("StringField")(ID_FIELD, "", stored)
+        text_field = _document_class("TextField")(TEXT_FIELD, "", stored)
+        id_bytes = java_class("org.apache.lucene.util.BytesRefBuilder")()
+        id_value = _document_class("BinaryDocValuesField")(ID_FIELD, id_bytes.get())
+        document = _document_class("Document")()
+        for field in (id_field, id_value, text_field):
+            document.add(field)
+        self._ids, self._texts = loops.Variable(), loops.Variable()
+        text = call("Object Iterator.next()", self._texts.value)
+        loop = loops.for_each(
+            self._ids,
+            lambda docid: loops.in_turn(
+                call("void Field.setStringValue(String)", id_field, docid),
+                call("void BytesRefBuilder.copyChars(CharSequence)", id_bytes, docid),
+                call("void Field.setStringValue(String)", text_field, text),
+                call("long IndexWriter.addDocument(Iterable)", writer, document),
+            ),
+        )
+        self._task = loops.as_task(loop)
+        self._running: Any = None
+
+    def start(self, pool: Any, ids: Sequence[str], texts: Sequence[str]) -> None:
+        java_texts = loops.java_iterator([well_formed(text) for text in texts])
+        self.wait()
+        self._ids.cell.set(loops.java_iterator(list(ids)))
+        self._texts.cell.set(java_texts)
+        self._running = pool.submit(self._task, None)
+
+    def wait(self) -> None:
+        if self._running is not None:
+            self._running.get()
+
+
+def _settings(analyzer: Analyzer) -> Any:
+    settings = _index_class("IndexWriterConfig")(analyzer.java)
+    settings.setRAMBufferSizeMB(float(_BUFFER_MEGABYTES))
+    settings.setUseCompoundFile(False)
+    # Merging on the adding threads keeps to the thread count, and reports a full disk to the caller.
+    settings.setMergeScheduler(_index_class("SerialMergeScheduler")())
+    policy = _index_class("TieredMergePolicy")()
+    policy.setSegmentsPerTier(30.0)
+    policy.setNoCFSRatio(0.0)
+    settings.setMergePolicy(policy)
+    return settings
+
+
+def _index_class(name: str) -> Any:
+    return java_class(f"org.apache.lucene.index.{name}")
+
+
+def _document_class(name: str) -> Any:
+    return java_class(f"org.apache.lucene.document.{name}")
