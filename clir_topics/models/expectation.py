@@ -14,13 +14,14 @@ from numba import njit
 from scipy import sparse
 
 from clir_topics.models.estimator import Monitor
+from clir_topics.models.spectral import starting_mixtures
 from clir_topics.resources import map_threads, require_memory, thread_count
 
 # The product of two such weights is still a normal float32; subnormal ones are many times slower.
 SMALLEST_WEIGHT = 1e-15
 _SMALLEST_STORED_COUNT = 0.01
 _BLOCKS_PER_THREAD = 4
-_DENSE_COPIES = 5
+_DENSE_COPIES = 8
 
 
 class Weights(NamedTuple):
@@ -56,22 +57,12 @@ class Alternation:
         needed = 4 * _DENSE_COPIES * num_topics * sum(self.by_document.shape)
         require_memory(needed, f"fitting {num_topics} topics by EM", "use fewer topics or --method gibbs")
 
-    def random_start(self, seed: int) -> ExpectedCounts:
-        """Each document's and word's tokens, spread unevenly over the topics."""
-        random = np.random.default_rng(seed)
-        documents, words = (
-            random.standard_exponential((side.shape[0], self.num_topics), np.float32)
-            * (side.sum(axis=1)[:, None] / self.num_topics)
-            for side in (self.by_document, self.by_word)
-        )
-        return ExpectedCounts(documents, words)
-
     def run(
-        self, start: Callable[[], ExpectedCounts], m_step: MStep, iterations: int, monitor: Monitor
-    ) -> tuple[ExpectedCounts, np.ndarray]:
-        """The last counts and the trace. Each half of a round maximises the objective, which cannot fall."""
+        self, m_step: MStep, iterations: int, seed: int, monitor: Monitor
+    ) -> tuple[list[sparse.csr_array], np.ndarray]:
+        """Each language's `word_topic`, and the trace. No half of a round can lower the objective."""
         saved = monitor.restore()
-        counts = ExpectedCounts(saved["documents"], saved["words"]) if saved else start()
+        counts = ExpectedCounts(saved["documents"], saved["words"]) if saved else self._start(seed)
         trace = saved["trace"].tolist() if saved else []
         b = self._word_weights(counts.words, m_step)
         for iteration in range(len(trace) + 1, iterations + 1):
@@ -84,12 +75,12 @@ class Alternation:
             trace.append([iteration, objective])
             if monitor.step(iteration, objective):
                 monitor.save({**counts._asdict(), "trace": np.array(trace)})
-        return counts, np.array(trace).reshape(-1, 2)
+        stored = counts.words * (counts.words >= _SMALLEST_STORED_COUNT)
+        return [sparse.csr_array(stored[language]) for language in self.languages], np.array(trace)
 
-    def word_topic(self, counts: ExpectedCounts) -> list[sparse.csr_array]:
-        """Each language's counts, less those too small to matter beside β."""
-        sides = (counts.words[language] for language in self.languages)
-        return [sparse.csr_array(side * (side >= _SMALLEST_STORED_COUNT)) for side in sides]
+    def _start(self, seed: int) -> ExpectedCounts:
+        theta = starting_mixtures(self.by_document, self.num_topics, seed)
+        return ExpectedCounts(theta * self.by_document.sum(axis=1)[:, None], self.by_word @ theta)
 
     def _word_weights(self, words: np.ndarray, m_step: MStep) -> Weights:
         sides = map_threads(m_step.words, (words[language] for language in self.languages), self.threads)

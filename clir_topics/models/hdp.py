@@ -11,18 +11,22 @@ from clir_topics.models.hdp_franchise import Customers, Seating, reorder_dishes,
 from clir_topics.models.topics import Topics
 from clir_topics.resources import require_memory
 
+# Spare topics die quickly, but a missing one is slow to be born.
+_FEWEST_FIRST_TOPICS = 50
 _NEW_TOPICS_PER_SWEEP = 32
 _BYTES_PER_TOKEN = 64
-# Shape and rate of the vague Gamma prior on each concentration.
+# A generous first β gives broad topics that then divide. Fragments, which a small one gives, hardly ever merge.
+_FIRST_BETA, _BETA_STEP = 0.1, 0.1
+# Shape and rate of the vague Gamma prior on each of α, β and γ.
 _SHAPE, _RATE = 1.0, 0.1
 
 
 class HDP(TopicEstimator):
-    """Gibbs sampling in the Chinese restaurant franchise, starting from `n_components` topics.
+    """Gibbs sampling in the Chinese restaurant franchise, starting from `n_components` topics, but at least 50.
 
     `alpha` is a document's readiness to open a table and `gamma` the corpus's readiness to open a topic.
-    Each is sampled unless given. The objective is log P(words | topic assignments). Sampling takes one
-    thread; `n_jobs` serves `transform`.
+    They and each language's `beta`, on which the number of topics depends most, are sampled unless given.
+    The objective is log P(words | topic assignments). Sampling takes one thread; `n_jobs` serves `transform`.
     """
 
     def __init__(
@@ -30,7 +34,7 @@ class HDP(TopicEstimator):
         n_components: int = 100,
         *,
         alpha: float | None = None,
-        beta: float = 0.01,
+        beta: float | None = None,
         gamma: float | None = None,
         max_iter: int = 200,
         random_state: int = 0,
@@ -51,47 +55,49 @@ class HDP(TopicEstimator):
         customers = _customers(counts)
         state = monitor.restore() or self._random_start(customers)
         seating = _seat(customers, state["tables"], state["table_topics"])
-        (alpha, gamma), trace = state["concentrations"], state["trace"].tolist()
+        priors, trace = np.array(state["priors"]), state["trace"].tolist()
         for iteration in range(len(trace) + 1, self.max_iter + 1):
             random = np.random.default_rng([self.random_state, iteration])
-            reseat_customers(customers, seating, alpha, float(self.beta), gamma, random)
+            alpha, gamma, betas = priors[0], priors[1], priors[2:]
+            reseat_customers(customers, seating, alpha, betas, gamma, random)
             by_table = customers.words[np.argsort(seating.tables, kind="stable")]
-            reorder_dishes(customers, seating, by_table, float(self.beta), gamma, random)
+            reorder_dishes(customers, seating, by_table, betas, gamma, random)
             seating = _seat(customers, seating.tables, seating.table_topics)
-            tables, topics = seating.topic_tables.sum(), np.count_nonzero(seating.topic_tables)
-            alpha = float(self.alpha or _concentration(alpha, np.diff(customers.offsets), tables, random))
-            gamma = float(self.gamma or _concentration(gamma, np.array([tables]), topics, random))
-            objective = word_likelihood(self._topics(customers, seating, alpha, gamma)) / len(by_table)
+
+            topics, tables = _topics(customers, seating, priors), seating.topic_tables.sum()
+            priors = np.hstack([
+                self.alpha or _concentration(alpha, np.diff(customers.offsets), tables, random),
+                self.gamma or _concentration(gamma, np.array([tables]), topics.num_topics, random),
+                *(self.beta or _smoothing(*side, random) for side in zip(topics.word_topic, betas, strict=True)),
+            ], dtype=np.float64)  # fmt: skip
+            objective = sum(map(word_likelihood, topics.word_topic, priors[2:])) / len(by_table)
             trace.append([iteration, objective])
             if monitor.step(iteration, objective):
-                monitor.save(_state(seating.tables, seating.table_topics, alpha, gamma, trace))
-        return [self._topics(customers, seating, alpha, gamma)], np.array(trace)
+                monitor.save(_state(seating.tables, seating.table_topics, priors, trace))
+        return [_topics(customers, seating, priors)], np.array(trace)
 
     def _random_start(self, customers: Customers) -> Mapping[str, np.ndarray]:
         """Each token alone at a table with a random topic."""
         tables = np.arange(len(customers.words))
-        topics = np.random.default_rng(self.random_state).integers(self.n_components, size=len(tables))
-        return _state(tables, topics, self.alpha or 1.0, self.gamma or 1.0, [])
-
-    def _topics(self, customers: Customers, seating: Seating, alpha: float, gamma: float) -> Topics:
-        """The topics in use. A new document's prior on each is α·m[k] / (Σ m + γ)."""
-        tables = np.trim_zeros(seating.topic_tables)
-        word_topic = sparse.csr_array(seating.word_topic[:, : len(tables)], dtype=np.float32)
-        sides = [word_topic[customers.word_languages == side] for side in range(len(seating.topic_totals))]
-        return Topics(
-            "hdp", sides, alpha * tables / (tables.sum() + gamma), np.full(len(sides), float(self.beta))
-        )
+        num_topics = max(self.n_components, _FEWEST_FIRST_TOPICS)
+        topics = np.random.default_rng(self.random_state).integers(num_topics, size=len(tables))
+        betas = [self.beta or _FIRST_BETA] * len(customers.vocabulary_sizes)
+        return _state(tables, topics, np.array([self.alpha or 1, self.gamma or 1, *betas], np.float64), [])
 
 
 def _state(
-    tables: np.ndarray, table_topics: np.ndarray, alpha: float, gamma: float, trace: list[list[float]]
+    tables: np.ndarray, table_topics: np.ndarray, priors: np.ndarray, trace: list[list[float]]
 ) -> dict[str, np.ndarray]:
-    return {
-        "tables": tables,
-        "table_topics": table_topics,
-        "concentrations": np.array([alpha, gamma], np.float64),
-        "trace": np.array(trace),
-    }
+    """`priors` holds α, γ and then each language's β."""
+    return {"tables": tables, "table_topics": table_topics, "priors": priors, "trace": np.array(trace)}
+
+
+def _topics(customers: Customers, seating: Seating, priors: np.ndarray) -> Topics:
+    """The topics in use. A new document's prior on each is α·m[k] / (Σ m + γ)."""
+    tables = np.trim_zeros(seating.topic_tables)
+    word_topic = sparse.csr_array(seating.word_topic[:, : len(tables)], dtype=np.float32)
+    sides = [word_topic[customers.word_languages == side] for side in range(len(seating.topic_totals))]
+    return Topics("hdp", sides, priors[0] * tables / (tables.sum() + priors[1]), priors[2:])
 
 
 def _customers(counts: list[sparse.csr_array]) -> Customers:
@@ -140,3 +146,11 @@ def _concentration(current: float, sizes: np.ndarray, tables: int, random: np.ra
     shape = _SHAPE + tables - (random.random(len(sizes)) < sizes / (sizes + current)).sum()
     rate = _RATE - np.log(random.beta(current + 1, sizes)).sum()
     return random.gamma(shape, 1 / rate)
+
+
+def _smoothing(word_topic: sparse.csr_array, current: float, random: np.random.Generator) -> float:
+    """One Metropolis step for β. Its steps are short, lest the random start's flat topics draw β up for good."""
+    proposal = current * np.exp(random.normal(0, _BETA_STEP))
+    gain = word_likelihood(word_topic, proposal) - word_likelihood(word_topic, current)
+    gain += _SHAPE * np.log(proposal / current) - _RATE * (proposal - current)
+    return proposal if gain > -random.standard_exponential() else current

@@ -3,7 +3,7 @@
 An aligned document is a restaurant and its tokens, of every language, are the customers. They sit at tables,
 and each table serves one topic. With n[t] customers at table t, m[k] tables serving topic k, and
 
-    f_k(w) = (v_l[k,w] + β) / (v_l[k] + V_l·β)        for word w of language l; 1/V_l for a new topic,
+    f_k(w) = (v_l[k,w] + β_l) / (v_l[k] + V_l·β_l)    for word w of language l; 1/V_l for a new topic,
 
 a customer joins table t ∝ n[t]·f_k(w), or a new one ∝ α·(Σ_k m[k]·f_k(w) + γ/V_l) / (Σ_k m[k] + γ), and a table
 takes topic k ∝ m[k]·f_k(its words), or a new one ∝ γ·f_new(its words). Counts leave out whoever is moving.
@@ -42,7 +42,7 @@ def reseat_customers(
     customers: Customers,
     seating: Seating,
     alpha: float,
-    beta: float,
+    betas: np.ndarray,
     gamma: float,
     random: np.random.Generator,
 ) -> None:
@@ -50,8 +50,7 @@ def reseat_customers(
     offsets, words, word_languages, vocabulary_sizes = customers
     tables, table_topics, table_sizes, topic_tables, word_topic, topic_totals = seating
     capacity, num_tables = len(topic_tables), topic_tables.sum()
-    inverses = (1 / (topic_totals + beta * vocabulary_sizes.reshape(-1, 1))).astype(np.float32)
-    smoothing = np.float32(beta)
+    inverses = (1 / (topic_totals + (betas * vocabulary_sizes).reshape(-1, 1))).astype(np.float32)
     menu, seats = np.empty(capacity, np.float32), np.empty(np.diff(offsets).max() + 1, np.float32)
     for document in range(len(offsets) - 1):
         first, last = offsets[document], offsets[document + 1]
@@ -62,7 +61,7 @@ def reseat_customers(
         for token in range(first, last):
             language = word_languages[words[token]]
             counts, totals, inverse = word_topic[words[token]], topic_totals[language], inverses[language]
-            size = vocabulary_sizes[language]
+            size, beta = vocabulary_sizes[language], np.float32(betas[language])
 
             table = tables[token] - first
             topic = served[table]
@@ -77,15 +76,13 @@ def reseat_customers(
             on_menu = np.float32(0)
             for topic in range(capacity):
                 menu[topic] = (
-                    np.float32(topic_tables[topic]) * (np.float32(counts[topic]) + smoothing) * inverse[topic]
+                    np.float32(topic_tables[topic]) * (np.float32(counts[topic]) + beta) * inverse[topic]
                 )
                 on_menu += menu[topic]
             seated = np.float32(0)
             for table in range(opened):
                 topic = np.uint32(served[table])
-                seats[table] = (
-                    np.float32(sizes[table]) * (np.float32(counts[topic]) + smoothing) * inverse[topic]
-                )
+                seats[table] = np.float32(sizes[table]) * (np.float32(counts[topic]) + beta) * inverse[topic]
                 seated += seats[table]
             alone = alpha * (on_menu + gamma / size) / (num_tables + gamma)
 
@@ -111,7 +108,7 @@ def reorder_dishes(
     customers: Customers,
     seating: Seating,
     by_table: np.ndarray,
-    beta: float,
+    betas: np.ndarray,
     gamma: float,
     random: np.random.Generator,
 ) -> None:
@@ -135,8 +132,8 @@ def reorder_dishes(
             same_word = same_word + 1 if place and word == words[place - 1] else 0
             same_language = same_language + 1 if place and language == word_languages[words[place - 1]] else 0
             counts, totals = word_topic[word], topic_totals[language]
-            above = np.float32(beta + same_word)
-            below = np.float32(beta * vocabulary_sizes[language] + same_language)
+            above = np.float32(betas[language] + same_word)
+            below = np.float32(betas[language] * vocabulary_sizes[language] + same_language)
             for topic in range(capacity):
                 weights[topic] *= (np.float32(counts[topic]) + above) / (np.float32(totals[topic]) + below)
             if place % _RESCALE_EVERY == _RESCALE_EVERY - 1:

@@ -5,10 +5,9 @@ import logging
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.utils.extmath import randomized_svd
-from threadpoolctl import threadpool_limits
 
 from clir_topics.models.estimator import Monitor, TopicEstimator
+from clir_topics.models.spectral import truncated_svd
 from clir_topics.models.topics import Topics
 from clir_topics.resources import require_memory
 
@@ -36,23 +35,15 @@ class LSA(TopicEstimator):
         return [Topics("lsa", [sparse.csr_array(side) for side in sides], *priors)], np.array(state["trace"])
 
     def _decompose(self, counts: sparse.csr_array) -> dict[str, np.ndarray]:
-        rank = min(self.n_components, *counts.shape)
-        require_memory(_BYTES_PER_LOADING * rank * sum(counts.shape), "LSA", "use fewer topics")
+        needed = _BYTES_PER_LOADING * min(self.n_components, *counts.shape) * sum(counts.shape)
+        require_memory(needed, f"LSA in {self.n_components} dimensions", "use fewer topics")
         weighting = TfidfTransformer()
-        counts.data = np.log1p(counts.data)
-        vectors = weighting.fit_transform(counts)
-        with threadpool_limits(1):  # BLAS rounds differently on each number of threads
-            _, strengths, axes = randomized_svd(vectors, rank, n_iter=7, random_state=self.random_state)
-        axes = axes[strengths > 1e-6 * strengths[0]]
-        if len(axes) < self.n_components:
-            logging.getLogger(__name__).warning(
-                "The corpus spans only %d dimensions, so LSA keeps those and not %d",
-                len(axes),
-                self.n_components,
-            )
+        vectors = weighting.fit_transform(counts.log1p())
+        _, strengths, axes = truncated_svd(vectors, self.n_components, self.random_state, refinements=7)
+        loadings = axes * weighting.idf_[:, None]
+        kept = np.square(strengths).sum() / np.square(vectors.data).sum()
+        if (rank := loadings.shape[1]) < self.n_components:
+            logging.getLogger(__name__).warning("The corpus spans only %d dimensions; LSA keeps those.", rank)
         # An axis's sign is arbitrary. With its strongest word positive, its top words describe it.
-        axes *= np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])[:, None]
-        return {
-            "loadings": np.ascontiguousarray((axes * weighting.idf_).T, np.float32),
-            "trace": np.array([[1, np.square(strengths).sum() / np.square(vectors.data).sum()]]),
-        }
+        loadings *= np.sign(loadings[np.abs(loadings).argmax(axis=0), np.arange(rank)])
+        return {"loadings": np.ascontiguousarray(loadings, np.float32), "trace": np.array([[1, kept]])}

@@ -33,16 +33,13 @@ class PLSA(TopicEstimator):
 
     def _fit(self, counts: list[sparse.csr_array], monitor: Monitor) -> tuple[list[Topics], np.ndarray]:
         corpus = Alternation(counts, self.n_components, self.n_jobs)
-        start = partial(corpus.random_start, self.random_state)
-        expected, trace = corpus.run(start, MAXIMUM_LIKELIHOOD, self.max_iter, monitor)
+        m_step = MStep(documents=partial(_proportions, axis=1), words=partial(_proportions, axis=0))
+        word_topic, trace = corpus.run(m_step, self.max_iter, self.random_state, monitor)
         priors = np.zeros(self.n_components), np.full(len(counts), float(self.beta))
-        return [Topics("plsa", corpus.word_topic(expected), *priors)], trace
+        return [Topics("plsa", word_topic, *priors)], trace
 
 
 def _proportions(expected: np.ndarray, axis: int) -> Weights:
     totals = expected.sum(axis, np.float64, keepdims=True).astype(np.float32)
     proportions = expected / np.maximum(totals, SMALLEST_WEIGHT)
     return Weights(np.maximum(proportions, SMALLEST_WEIGHT, out=proportions))
-
-
-MAXIMUM_LIKELIHOOD = MStep(documents=partial(_proportions, axis=1), words=partial(_proportions, axis=0))

@@ -6,12 +6,10 @@ import numpy as np
 from scipy import sparse
 from scipy.special import digamma, gammaln
 
-from clir_topics.models.estimator import Monitor, TopicEstimator, Unmonitored
-from clir_topics.models.expectation import SMALLEST_WEIGHT, Alternation, ExpectedCounts, MStep, Weights
-from clir_topics.models.plsa import MAXIMUM_LIKELIHOOD
+from clir_topics.models.estimator import Monitor, TopicEstimator
+from clir_topics.models.expectation import SMALLEST_WEIGHT, Alternation, MStep, Weights
 from clir_topics.models.topics import Topics
 
-_WARM_UP_ROUNDS = 30
 _NEGLIGIBLE_COUNT = 1e-6
 
 
@@ -43,14 +41,9 @@ class VariationalLDA(TopicEstimator):
         alpha = 50 / self.n_components if self.alpha is None else float(self.alpha)
         corpus = Alternation(counts, self.n_components, self.n_jobs)
         m_step = MStep(partial(_posterior, prior=alpha, axis=1), partial(_posterior, prior=self.beta, axis=0))
-        expected, trace = corpus.run(partial(self._warm_start, corpus), m_step, self.max_iter, monitor)
+        word_topic, trace = corpus.run(m_step, self.max_iter, self.random_state, monitor)
         priors = np.full(self.n_components, alpha), np.full(len(counts), float(self.beta))
-        return [Topics("variational", corpus.word_topic(expected), *priors)], trace
-
-    def _warm_start(self, corpus: Alternation) -> ExpectedCounts:
-        """pLSA's counts. exp E[log φ] all but zeroes a count under ½, so a random start would freeze."""
-        start = partial(corpus.random_start, self.random_state)
-        return corpus.run(start, MAXIMUM_LIKELIHOOD, _WARM_UP_ROUNDS, Unmonitored())[0]
+        return [Topics("variational", word_topic, *priors)], trace
 
 
 def _posterior(expected: np.ndarray, prior: float, axis: int) -> Weights:

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 from scipy.special import gammaln, logsumexp
 
 from clir_topics.models.topics import Topics
 
 
-def word_likelihood(topics: Topics) -> float:
-    """log P(w | z) = Σ_l Σ_k [log Γ(V·β) - log Γ(v[k] + V·β) + Σ_w (log Γ(v[k,w] + β) - log Γ(β))]."""
-    total = 0.0
-    for language, (counts, beta) in enumerate(zip(topics.word_topic, topics.beta, strict=True)):
-        total += (gammaln(counts.shape[0] * beta) - gammaln(topics.normalizers(language))).sum()
-        total += (gammaln(counts.data.astype(np.float64) + beta) - gammaln(beta)).sum()
-    return float(total)
+def word_likelihood(word_topic: sparse.csr_array, beta: float) -> float:
+    """One language's log P(w | z) = Σ_k log [Γ(V·β) / Γ(v[k] + V·β) · Π_w Γ(v[k,w] + β) / Γ(β)]."""
+    counts, mass = word_topic.data.astype(np.float64), word_topic.shape[0] * beta
+    totals = np.bincount(word_topic.indices, counts)
+    return float(
+        (gammaln(counts + beta) - gammaln(beta)).sum() + (gammaln(mass) - gammaln(totals + mass)).sum()
+    )
 
 
 def marginal_likelihood(samples: Sequence[Topics]) -> float:
     """log P(w | K), as the harmonic mean of P(w | z) over Gibbs samples (Griffiths and Steyvers 2004)."""
-    return float(np.log(len(samples)) - logsumexp([-word_likelihood(sample) for sample in samples]))
+    likelihoods = np.array([sum(map(word_likelihood, sample.word_topic, sample.beta)) for sample in samples])
+    return float(np.log(len(samples)) - logsumexp(-likelihoods))

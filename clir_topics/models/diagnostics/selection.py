@@ -1,0 +1,42 @@
+"""How many topics a corpus supports."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from clir_topics.errors import InputError
+from clir_topics.models.diagnostics.evidence import marginal_likelihood
+from clir_topics.models.diagnostics.perplexity import complete_documents
+from clir_topics.models.estimator import TopicEstimator
+
+_HELD_OUT_ONE_IN = 10
+
+
+class Candidate(NamedTuple):
+    """One K's two log-likelihoods per token: of held-out documents, and of the rest with z summed out."""
+
+    num_topics: int
+    held_out: float
+    marginal: float
+
+
+def assess(sampler: TopicEstimator, counts: Sequence[sparse.csr_array], seed: int = 0) -> Candidate:
+    """Fit a Gibbs `sampler` that keeps several samples on nine documents in ten, and complete the others.
+
+    The split follows from `seed` alone, so every K is judged on the same tokens.
+    """
+    held_out = np.random.default_rng(seed).permutation(counts[0].shape[0]) % _HELD_OUT_ONE_IN == 1
+    sampler.fit([side[~held_out] for side in counts])
+    likelihood, tokens = np.sum(
+        [
+            complete_documents(sampler.topics_, side[held_out], language, seed=seed, threads=sampler.n_jobs)
+            for language, side in enumerate(counts)
+        ],
+        axis=0,
+    )
+    if not tokens:
+        raise InputError("the corpus is too small to hold any words out; give more documents")
+    marginal = marginal_likelihood(sampler.samples_) / sampler.topics_.topic_totals.sum()
+    return Candidate(sampler.topics_.num_topics, float(likelihood / tokens), float(marginal))
