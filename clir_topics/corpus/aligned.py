@@ -9,10 +9,11 @@ import numpy as np
 import xxhash
 from scipy import sparse
 
+from clir_topics.corpus.indexed import read_index
 from clir_topics.corpus.vocabulary import Vocabulary
 from clir_topics.errors import InputError
 from clir_topics.formats import Document, read_training
-from clir_topics.lucene import Analyzer, AnalyzerSpec, TermEncoder
+from clir_topics.lucene import Analyzer, AnalyzerSpec, TermEncoder, is_lucene_index
 from clir_topics.progress import progress_bar
 from clir_topics.storage.atomic import StrPath
 from clir_topics.storage.bundle import content_digest
@@ -25,7 +26,7 @@ _BATCH_CHARACTERS = 4_000_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AlignedCorpus:
-    """Row d of every language's `tokens` is the document `ids[d]`, and is empty where the language lacks it."""
+    """Row d of each language's `tokens` is the document `ids[d]`, or empty where the language lacks it."""
 
     ids: list[str]
     analyzers: dict[str, AnalyzerSpec]
@@ -45,9 +46,19 @@ class AlignedCorpus:
         """Read each language's files. The n-th path of every language forms the n-th corpus.
 
         Documents are aligned by id, by line if `line_parallel`, or by a file of cross-language `links`.
-        `analyzers` replace the default ones of their languages.
+        `analyzers` replace the default ones of their languages. A Lucene index serves as the only source
+        of a monolingual corpus.
         """
         pairs = source_pairs(sources)
+        for language, path in pairs:
+            if is_lucene_index(path):
+                if len(pairs) > 1:
+                    raise InputError(
+                        "a Lucene index trains a model of its own; give it alone, or give text", path
+                    )
+                spec = _specs([language], analyzers)[language]
+                ids, vocabulary, tokens = read_index(path, spec)
+                return cls(ids, {language: spec}, {language: vocabulary}, {language: tokens})
         documents = read_training(pairs, line_parallel=line_parallel, links=links, encoding=encoding)
         return cls._analyze(documents, analyzers)
 
@@ -92,36 +103,24 @@ class AlignedCorpus:
     def _analyze(
         cls, documents: Mapping[str, Iterable[Document]], analyzers: Iterable[AnalyzerSpec]
     ) -> "AlignedCorpus":
-        chosen = {spec.language: spec for spec in analyzers}
-        # All analyzers are made first, so that an unknown language is refused before any is read.
-        encoders = {}
-        for language in documents:
-            analyzer = Analyzer(chosen.get(language.lower(), language))
-            encoders[language] = analyzer.spec, TermEncoder(analyzer)
+        specs = _specs(documents, analyzers)
         rows: dict[str, int] = {}
-        sides = {}
-        for language, (spec, encoder) in encoders.items():
+        vocabularies, texts = {}, {}
+        for side, (language, spec) in zip(documents.values(), specs.items(), strict=True):
+            encoder = TermEncoder(Analyzer(spec))
             parts, own_rows = [], []
-            with progress_bar(f"Reading {spec.language}", "documents") as bar:
-                for batch in _batches(documents[language]):
+            with progress_bar(f"Reading {language}", "documents") as bar:
+                for batch in _batches(side):
                     parts.append(encoder.encode([document.text for document in batch]))
                     own_rows += [rows.setdefault(document.id, len(rows)) for document in batch]
                     bar.update(len(batch))
             tokens = Tokens.concatenate(parts)
             if not len(tokens.ids):
-                raise InputError(f"the {spec.language} corpus holds no words; check its path and language")
-            sides[spec.language] = (
-                spec,
-                Vocabulary.of(tokens, encoder.terms, encoder.spellings()),
-                tokens,
-                own_rows,
-            )
-        return cls(
-            list(rows),
-            {language: side[0] for language, side in sides.items()},
-            {language: side[1] for language, side in sides.items()},
-            {language: _place(side[2], np.array(side[3]), len(rows)) for language, side in sides.items()},
-        )
+                raise InputError(f"the {language} corpus holds no words; check its path and language")
+            vocabularies[language] = Vocabulary.of(tokens, encoder.terms, encoder.spellings())
+            texts[language] = tokens, np.array(own_rows)
+        placed = {language: _place(*side, len(rows)) for language, side in texts.items()}
+        return cls(list(rows), specs, vocabularies, placed)
 
 
 def source_pairs(sources: Sources) -> list[tuple[str, StrPath]]:
@@ -131,6 +130,14 @@ def source_pairs(sources: Sources) -> list[tuple[str, StrPath]]:
         for language, paths in (sources.items() if isinstance(sources, Mapping) else sources)
         for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
     ]
+
+
+def _specs(languages: Iterable[str], analyzers: Iterable[AnalyzerSpec]) -> dict[str, AnalyzerSpec]:
+    chosen = {spec.language: spec for spec in analyzers}
+    specs = {code: chosen.get(code) or AnalyzerSpec(code) for code in map(str.lower, languages)}
+    if not specs:
+        raise InputError("the corpus has no language; give at least one")
+    return specs
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

@@ -1,9 +1,9 @@
 """Whether the documents that a corpus pairs belong together.
 
-The test needs no dictionary, shared script or equal lengths. If the pairs are true, two documents that resemble
-each other in one language do so in the other too (Mantel's test). In windows of consecutive pairs, the two
-languages' similarity matrices are correlated as given, and with one language moved along by every offset. The
-moved pairings are the shuffled ones to beat, and unlike a random shuffle they allow for a corpus in topical order.
+The test needs no dictionary, shared script or equal lengths. If the pairs are true, two documents that
+resemble each other in one language do so in the other too (Mantel's test). In windows of consecutive pairs,
+the two languages' similarity matrices are correlated as given, and with one language moved along by every
+offset. The moved pairings are the ones to beat: unlike a shuffle, they allow for a corpus in topical order.
 """
 
 import logging
@@ -71,7 +71,8 @@ def check_counterparts(corpus: AlignedCorpus) -> None:
         examples = [corpus.ids[present[side].argmax()] for side in (0, other)]
         raise InputError(
             f"{shared[0, other] or 'no'} documents are aligned between {first} and {second} (ids such as "
-            f"{examples[0]!r} and {examples[1]!r}); give counterparts the same id, or pass --links or --line-parallel"
+            f"{examples[0]!r} and {examples[1]!r}); give counterparts the same id, "
+            "or pass --links or --line-parallel"
         )
     sides = present.sum(axis=0)
     if empty := np.count_nonzero(sides == 0):
@@ -93,15 +94,16 @@ def check_pairs(corpus: AlignedCorpus) -> None:
             continue
         window = min(wrong, key=lambda window: window.rows[0])
         start, end = (corpus.ids[row] for row in window.rows[[0, -1]])
+        direction = "later" if window.shift > 0 else "earlier"
         finding = (
-            f"match {second} documents that stand {abs(window.shift)} {'later' if window.shift > 0 else 'earlier'} "
-            "in the files, as after a missing or extra line"
+            f"match {second} documents {abs(window.shift)} {direction}, as after a missing or extra line"
             if window.shift
             else f"are no more like their {second} counterparts than shuffled ones, as when ids collide"
         )
         raise InputError(
-            f"the alignment is wrong in about {len(wrong) / len(windows):.0%} of the corpus: the {first} documents "
-            f"from {start!r} to {end!r} {finding}; mend the files, give --links, or pass --no-alignment-check"
+            f"the alignment is wrong in about {len(wrong) / len(windows):.0%} of the corpus: "
+            f"{first} documents between {start!r} and {end!r} {finding}; "
+            "mend the files, give --links, or pass --no-alignment-check"
         )
 
 

@@ -58,7 +58,8 @@ class Checkpoint:
         bundle = open_bundle(saved, KIND)
         if change := _first_change(bundle.metadata["settings"], settings):
             raise InputError(
-                f"cannot resume, since {change}; repeat the first command, or delete this folder to start again",
+                f"cannot resume, since {change}; "
+                "repeat the first command, or delete this folder to start again",
                 saved.parent,
             )
         self.members, self.traces = read_members(bundle, settings["method"])
@@ -85,7 +86,7 @@ class Checkpoint:
             save_arrays(draft, member_arrays(self.members, self.traces))
             save_arrays(draft, {f"state.{name}": np.asarray(array) for name, array in (state or {}).items()})
             seal(draft, KIND, {"settings": self._settings, "fits_done": self.fits_done, "seconds": worked})
-        # Saving takes about 2% of the time at most. Within that, a break loses a fifth of the work or five minutes.
+        # Saving takes up to 2% of the time. Within that, a break loses a fifth of the work or 5 minutes.
         self._next_save = monotonic() + max(1, 50 * (monotonic() - begun), min(worked / 5, 300))
 
     def discard(self) -> None:

@@ -27,7 +27,8 @@ _PARAMETERS = {
     "sample_spacing": "sample_spacing",
 }
 _LEAST = {
-    "iterations": 1, "seed": 0, "chains": 1, "samples": 1, "burn_in": 0, "sample_spacing": 1, "min_documents": 1,
+    "iterations": 1, "seed": 0, "chains": 1, "samples": 1, "burn_in": 0, "sample_spacing": 1,
+    "min_documents": 1,
 }  # fmt: skip
 
 
@@ -35,8 +36,8 @@ _LEAST = {
 class TrainingSettings:
     """Everything but the corpus that decides a model. None leaves the choice to `defaults` or the estimator.
 
-    Each K in `num_topics` is fitted `chains` times, and each fit gives `samples` members. Words in fewer than
-    `min_documents`, or in more than `max_document_share` of a language's documents, are left out of the topics.
+    Each K in `num_topics` is fitted `chains` times, and each fit gives `samples` members. The topics leave
+    out words in fewer than `min_documents`, or more than `max_document_share`, of a language's documents.
     """
 
     num_topics: int | Sequence[int] | None = None

@@ -47,7 +47,7 @@ def train_and_save(
 ) -> Model:
     """`train` into the folder `output`, with checkpoints beside it from which `resume` carries on.
 
-    `corpus` may be what `AlignedCorpus.read` takes, and is then read only once the output is known to be free.
+    `corpus` may be what `AlignedCorpus.read` takes, and is then read once the output is known to be free.
     """
     asked, checkpoint = TrainingSettings(**settings), Checkpoint(output)
     if not isinstance(corpus, AlignedCorpus):

@@ -12,7 +12,7 @@ from clir_topics.training import checkpoint, train_and_save
 from clir_topics.training.checkpoint import Checkpoint
 
 # Forks a run that saves after every round and meets a real signal or a file-size limit; then resumes it.
-# Prints what each break left behind, and the files' digests after resuming. It starts no JVM, so it may fork.
+# Prints whether each run stopped, and which model it left. It starts no JVM, so it may fork.
 BREAKS = """
 import json, os, pickle, resource, shutil, signal, sys
 from pathlib import Path
@@ -41,7 +41,8 @@ for number in range(breaks):
                 resource.setrlimit(resource.RLIMIT_FSIZE, (140 * number, 140 * number))
             else:
                 events[0] = 0
-                stop[:] = 1 + total * (number + 1) // breaks, signal.SIGINT if number % 5 == 1 else signal.SIGKILL
+                kind = signal.SIGINT if number % 5 == 1 else signal.SIGKILL
+                stop[:] = total * (number + 1) // breaks - 10, kind
             train_and_save(corpus, output, overwrite=True, **settings)
             os._exit(0)
         finally:

@@ -1,0 +1,108 @@
+"""Documents grouped by event or subject across languages, by agglomerative clustering."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+from sklearn.metrics import silhouette_score
+
+from clir_topics.applications import distances
+from clir_topics.applications.bcubed import BCubed, b_cubed
+from clir_topics.applications.inputs import open_model, read_by_language, row_ids, with_labels
+from clir_topics.corpus import Sources
+from clir_topics.errors import InputError
+from clir_topics.formats import write_table
+from clir_topics.resources import require_memory
+from clir_topics.storage.atomic import StrPath
+from clir_topics.training import Model
+
+MEASURES = ("neighbours", "symmetric-kl", "js", "hellinger", "cosine", "euclidean")
+LINKAGES = ("ward", "complete", "average", "single")
+_CUTS_TRIED = 80
+_BYTES_PER_PAIR = 24
+
+
+def cluster(
+    model: Model,
+    texts: distances.Texts,
+    clusters: int | None = None,
+    *,
+    measure: str = "neighbours",
+    linkage: str | None = None,
+    threads: int | None = None,
+) -> list[int]:
+    """The cluster of each of `{language: texts}`, language after language, numbered from 1 as they appear.
+
+    Every measure but "neighbours" compares θ, and goes with complete linkage unless told otherwise. Without
+    `clusters`, the tree is cut where the silhouette is best.
+    """
+    linkage = linkage or ("ward" if measure == "neighbours" else "complete")
+    for name, value, known in (("measure", measure, MEASURES), ("linkage", linkage, LINKAGES)):
+        if value not in known:
+            raise InputError(f"there is no {name} {value!r} for clustering; choose from {', '.join(known)}")
+    count = sum(map(len, texts.values()))
+    if count < 2:
+        raise InputError("clustering needs two documents or more; check the input")
+    if clusters is not None and not 1 <= clusters <= count:
+        raise InputError(
+            f"{count} documents cannot form {clusters} clusters; give --clusters from 1 to {count}"
+        )
+    require_memory(_BYTES_PER_PAIR * count**2, f"clustering {count:,} documents", "cluster fewer at a time")
+
+    if measure == "neighbours":
+        cosines = distances.centred_cosines(model, texts, threads)
+        merged_by, judged_by = distances.neighbour_distances(cosines), distances.cosine_distances(cosines)
+    else:
+        merged_by = judged_by = distances.topic_distances(model, texts, measure, threads)
+    tree = hierarchy.linkage(squareform(merged_by, checks=False), linkage)
+    groups = _cut(tree, clusters) if clusters else _best_cut(tree, judged_by)
+    numbers: dict[int, int] = {}
+    return [numbers.setdefault(group, len(numbers) + 1) for group in groups.tolist()]
+
+
+class Clustering(NamedTuple):
+    """Each document's cluster by id. `b_cubed` is None unless the input has labels."""
+
+    clusters: dict[str, int]
+    b_cubed: BCubed | None
+
+
+def cluster_files(
+    model: Model | StrPath,
+    input: Sources,
+    output: StrPath | None = None,
+    clusters: int | None = None,
+    *,
+    measure: str = "neighbours",
+    linkage: str | None = None,
+    encoding: str | None = None,
+    threads: int | None = None,
+) -> Clustering:
+    """`cluster` the documents in `input`, and write (id, cluster) rows."""
+    model = open_model(model, output, input)
+    documents = read_by_language(model, input, encoding)
+    texts = {language: [each.text for each in side] for language, side in documents.items()}
+    groups = cluster(model, texts, clusters, measure=measure, linkage=linkage, threads=threads)
+    result = dict(zip(row_ids(documents), groups, strict=True))
+    if output is not None:
+        write_table(output, result.items())
+    judged, labels = with_labels(groups, documents)
+    return Clustering(result, b_cubed(judged, labels) if labels else None)
+
+
+def _cut(tree: np.ndarray, clusters: int) -> np.ndarray:
+    """By the order of merges and not their heights, so that ties cannot give fewer clusters than asked."""
+    if clusters > len(tree):
+        return np.arange(clusters)
+    return hierarchy.fcluster(
+        tree, len(tree) - clusters, "monocrit", monocrit=np.arange(len(tree), dtype=float)
+    )
+
+
+def _best_cut(tree: np.ndarray, apart: np.ndarray) -> np.ndarray:
+    if len(apart) == 2:
+        return _cut(tree, 2)
+    sizes = np.unique(np.geomspace(2, len(tree), _CUTS_TRIED).round().astype(int))
+    cuts = (_cut(tree, size) for size in sizes)
+    return max(cuts, key=lambda groups: silhouette_score(apart, groups, metric="precomputed"))
