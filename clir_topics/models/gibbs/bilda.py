@@ -1,6 +1,9 @@
 """The Gibbs estimator: its settings, and what happens after which sweep."""
 
-from collections.abc import Mapping
+from contextlib import nullcontext
+from functools import partial
+from math import inf
+from numbers import Integral
 
 import numpy as np
 from scipy import sparse
@@ -11,14 +14,36 @@ from clir_topics.models.estimator import Monitor, TopicEstimator
 from clir_topics.models.gibbs.blocks import Blocks
 from clir_topics.models.gibbs.chain import Chain
 from clir_topics.models.gibbs.evidence import Evidence
+from clir_topics.models.gibbs.progress import Progress
+from clir_topics.models.gibbs.remote import remote_sweeps
 from clir_topics.models.topics import Topics
+from clir_topics.resources import require_memory
 
 _MEASURE_EVERY = 10
-_CSR_PARTS = ("data", "indices", "indptr")
+_WHOLE_SETTINGS = {
+    "n_components": (1, MAX_TOPICS),
+    "max_iter": (1, inf),
+    "burn_in": (0, inf),
+    "n_samples": (1, inf),
+    "sample_spacing": (1, inf),
+    "n_blocks": (1, 256),
+    "random_state": (0, inf),
+}
+# Within this range no product of the kernel's overflows or vanishes in single precision.
+_LEAST_PRIOR, _MOST_PRIOR = 1e-9, 1e9
 
 
 class BiLDA(TopicEstimator):
-    """LDA in which aligned documents share one θ and each language has its own φ."""
+    """LDA in which aligned documents share one θ and each language has its own φ (Mimno et al., 2009).
+
+    One language gives plain LDA. `alpha` (50/K by default) and `beta` are the priors of one topic and one word.
+    Of the `max_iter` sweeps, the last gives a sample, as do `n_samples - 1` earlier ones, `sample_spacing`
+    apart. During the first `burn_in` (a quarter by default) no sample is kept and no prior is learned.
+
+    `n_blocks` blocks are sampled at a time, on `n_jobs` threads or on the Dask cluster at `scheduler`. The
+    corpus decides their number by default, and 1 gives the exact serial sampler. `parallelism_` is the ratio
+    of a sweep's work to its critical path, and `trace_` holds log P(words, assignments) per token.
+    """
 
     def __init__(
         self,
@@ -50,65 +75,79 @@ class BiLDA(TopicEstimator):
         self.scheduler = scheduler
 
     def _fit(self, counts: list[sparse.csr_array], monitor: Monitor) -> tuple[list[Topics], np.ndarray]:
-        if not 1 <= self.n_components <= MAX_TOPICS:
-            raise InputError(f"the number of topics is {self.n_components}; give 1 to {MAX_TOPICS}")
-        burn_in = self.max_iter // 4 if self.burn_in is None else self.burn_in
-        kept = range(self.max_iter, 0, -self.sample_spacing)[: self.n_samples]
-        alpha = np.full(
-            self.n_components, 50 / self.n_components if self.alpha is None else self.alpha, float
-        )
-        blocks = Blocks.cut(counts, self.n_blocks)
-        chain = Chain(blocks, alpha, np.full(len(counts), self.beta, float), self.random_state)
-        done, samples, trace = 0, [], []
+        self._check_settings()
+        _check_counts(counts)
+        alpha = 50 / self.n_components if self.alpha is None else self.alpha
+        priors = np.full(self.n_components, alpha, float), np.full(len(counts), self.beta, float)
+        chain = Chain(Blocks.cut(counts, self.n_blocks), *priors, self.random_state)
+        progress = Progress(chain)
         if (state := monitor.restore()) is not None:
-            done, samples, trace = _restore(state, chain)
+            progress.restore(state)
 
-        for iteration in range(done + 1, self.max_iter + 1):
-            chain.sweep(iteration, self.n_jobs)
-            objective = None
-            if iteration % _MEASURE_EVERY == 0 or iteration in (1, self.max_iter):
-                evidence = Evidence(chain, self.n_jobs)
-                if self.learn_priors and iteration >= burn_in:
-                    chain.alpha, chain.beta = (
-                        evidence.better_alpha(chain.alpha),
-                        evidence.better_beta(chain.beta),
-                    )
-                objective = evidence.log_likelihood(chain.alpha, chain.beta)
-                trace.append([iteration, objective])
-            if iteration in kept:
-                samples.append(chain.topics())
-            if monitor.step(iteration, objective):
-                monitor.save(_state(chain, iteration, samples, trace))
-        self.n_iter_, self.parallelism_ = self.max_iter, blocks.parallelism
-        return samples, np.array(trace)
+        local = nullcontext(partial(chain.sweep, threads=self.n_jobs))
+        with remote_sweeps(chain, self.scheduler) if self.scheduler else local as sweep:
+            while progress.sweeps < self.max_iter:
+                progress.sweeps += 1
+                sweep(chain.schedule(progress.sweeps, self._stride(progress.sweeps)))
+                objective = self._measure(progress)
+                if progress.sweeps in self._sampled_sweeps:
+                    progress.samples.append(chain.topics())
+                if monitor.step(progress.sweeps, objective):
+                    monitor.save(progress.state())
+        self.n_iter_, self.parallelism_ = self.max_iter, chain.blocks.parallelism
+        return progress.samples, np.array(progress.trace)
 
+    @property
+    def _burn_in(self) -> int:
+        return self.max_iter // 4 if self.burn_in is None else self.burn_in
 
-def _state(chain: Chain, done: int, samples: list[Topics], trace: list[list[float]]) -> dict[str, np.ndarray]:
-    state = {name: array.copy() for name, array in chain.arrays().items()}
-    state |= {"progress": np.array([done, len(samples)]), "trace": np.array(trace)}
-    for number, sample in enumerate(samples):
-        state |= {f"sample-{number}-alpha": sample.alpha, f"sample-{number}-beta": sample.beta}
-        for language, side in enumerate(sample.word_topic):
-            state |= {f"sample-{number}-{language}-{part}": getattr(side, part) for part in _CSR_PARTS}
-    return state
+    @property
+    def _sampled_sweeps(self) -> range:
+        return range(self.max_iter, self._burn_in, -self.sample_spacing)[: self.n_samples]
 
+    def _stride(self, sweep: int) -> int:
+        """Topics form in about as many passes over a part of the corpus as over all, so they start on a part."""
+        stage = min(10, self._burn_in // 5)
+        return 4 if sweep <= stage else 2 if sweep <= 2 * stage else 1
 
-def _restore(state: Mapping[str, np.ndarray], chain: Chain) -> tuple[int, list[Topics], list[list[float]]]:
-    for name, array in chain.arrays().items():
-        if name not in state or state[name].shape != array.shape:
-            raise InputError("the checkpoint is of another corpus or other settings; train afresh")
-        array[...] = state[name]
+    def _measure(self, progress: Progress) -> float | None:
+        """Now and then, once all tokens have a topic: learn the priors and trace the likelihood."""
+        chain, sweep = progress.chain, progress.sweeps
+        due = sweep % _MEASURE_EVERY == 0 or sweep == self.max_iter or not progress.trace
+        if not due or self._stride(sweep) > 1:
+            return None
+        evidence = Evidence(chain, self.n_jobs)
+        if self.learn_priors and sweep > self._burn_in:
+            chain.alpha, chain.beta = evidence.better_alpha(chain.alpha), evidence.better_beta(chain.beta)
+        objective = evidence.log_likelihood(chain.alpha, chain.beta)
+        progress.trace.append([sweep, objective])
+        return objective
 
-    def sample(name: str) -> Topics:
-        sides = [
-            sparse.csr_array(
-                tuple(state[f"{name}-{language}-{part}"] for part in _CSR_PARTS),
-                shape=(size, len(chain.alpha)),
-                copy=True,
+    def _check_settings(self) -> None:
+        for name, (least, most) in _WHOLE_SETTINGS.items():
+            value = getattr(self, name)
+            if value is None and name in ("burn_in", "n_blocks"):
+                continue
+            if not (isinstance(value, Integral) and least <= int(value) <= most):
+                span = f"of {least} or more" if most == inf else f"from {least} to {most}"
+                raise InputError(f"{name} is {value}; give a whole number {span}")
+        for name, value in (("alpha", self.alpha), ("beta", self.beta)):
+            if value is not None and not _LEAST_PRIOR <= value <= _MOST_PRIOR:
+                raise InputError(f"{name} is {value}; give a number from {_LEAST_PRIOR} to {_MOST_PRIOR:g}")
+        if len(self._sampled_sweeps) < self.n_samples:
+            raise InputError(
+                f"{self.max_iter} iterations with a burn-in of {self._burn_in} leave room for "
+                f"{len(self._sampled_sweeps)} samples {self.sample_spacing} apart, not {self.n_samples}; "
+                "give more iterations, or a shorter burn-in or spacing"
             )
-            for language, size in enumerate(chain.blocks.vocabulary_sizes)
-        ]
-        return Topics("gibbs", sides, np.array(state[f"{name}-alpha"]), np.array(state[f"{name}-beta"]))
 
-    done, count = state["progress"].tolist()
-    return done, [sample(f"sample-{number}") for number in range(count)], state["trace"].tolist()
+
+def _check_counts(counts: list[sparse.csr_array]) -> None:
+    if any(side.dtype.kind == "f" and np.any(side.data % 1) for side in counts):
+        raise InputError("Gibbs sampling assigns whole tokens and some counts are fractions; give raw counts")
+    tokens = sum(side.data.sum(dtype=np.float64) for side in counts)
+    if tokens == 0:
+        raise InputError("the documents hold no words; give some that do")
+    # A token takes 6 bytes, and as much again in rows and checkpoints. Cutting copies the matrices once.
+    needed = 12 * tokens + sum(8 * side.nnz + 100 * sum(side.shape) for side in counts)
+    require_memory(needed, f"sampling {tokens:,.0f} tokens", "train on fewer documents")

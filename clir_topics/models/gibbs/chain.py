@@ -6,14 +6,16 @@ import numpy as np
 from scipy import sparse
 
 from clir_topics.models.gibbs.blocks import Blocks
-from clir_topics.models.gibbs.kernel import sample_block
+from clir_topics.models.gibbs.kernel import Block, sample_block
 from clir_topics.models.gibbs.rows import Rows
 from clir_topics.models.topics import Topics
 from clir_topics.resources import map_threads
 
+Schedule = list[list[Block]]
+
 
 class Chain:
-    """Each token's topic, and the counts that follow from them. Before the first sweep no token has one."""
+    """Each token's topic, and the counts that follow from them. At first no token has one."""
 
     def __init__(self, blocks: Blocks, alpha: np.ndarray, beta: np.ndarray, seed: int) -> None:
         self.blocks, self.alpha, self.beta, self.seed = blocks, alpha, beta, seed
@@ -21,29 +23,27 @@ class Chain:
         self.rows = [Rows.empty(blocks.frequencies[group], len(alpha)) for group in blocks.groups]
         self.totals = np.zeros((len(beta), len(alpha)), np.int64)
 
-    def sweep(self, iteration: int, threads: int | None) -> None:
-        """Draw every token's topic anew."""
-        steps = self.blocks.steps
-        seeds = np.random.default_rng([self.seed, iteration]).integers(2**63, size=steps.shape)
+    def schedule(self, iteration: int, stride: int = 1) -> Schedule:
+        """A sweep's steps, each with one block for every shard.
 
-        def sample(block: tuple[int, int, int]) -> np.ndarray:
-            shard, group, seed = block
-            return sample_block(
-                self.blocks.shards[shard],
-                self.assignments[shard],
-                group,
-                self.rows[group],
-                self.totals,
-                self.alpha,
-                self.beta,
-                self.blocks.vocabulary_sizes,
-                seed,
-            )
+        A sweep over every `stride`-th document passes over those `stride` times, and so costs about the same.
+        """
+        groups = np.tile(self.blocks.steps, (stride, 1))
+        seeds = np.random.default_rng([self.seed, iteration]).integers(2**63, size=groups.shape)
+        priors = self.alpha, self.beta, self.blocks.vocabulary_sizes
+        steps = np.dstack([groups, seeds]).tolist()
+        return [[Block(group, stride, seed, *priors) for group, seed in step] for step in steps]
 
-        for groups, step_seeds in zip(steps, seeds, strict=True):
-            self.totals += sum(
-                map_threads(sample, zip(range(len(groups)), groups, step_seeds, strict=True), threads)
-            )
+    def sweep(self, schedule: Schedule, threads: int | None = None) -> None:
+        """Run the steps in turn, and the blocks of each side by side."""
+
+        def sample(task: tuple[int, Block]) -> np.ndarray:
+            part, block = task
+            shard, assignments = self.blocks.shards[part], self.assignments[part]
+            return sample_block(block, shard, assignments, self.rows[block.group], self.totals)
+
+        for step in schedule:
+            self.totals += sum(map_threads(sample, enumerate(step), threads))
 
     def word_topic(self) -> list[sparse.csr_array]:
         """Each language's counts, words by topics."""
