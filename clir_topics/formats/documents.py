@@ -18,11 +18,9 @@ from clir_topics.storage.atomic import StrPath
 
 log = logging.getLogger(__name__)
 
-_NEVER_DOCUMENTS = re.compile(
-    r"(?i:(.*[-_.\d])?read_?me([-_.].*)?|.*\.(dtd|xsd|ent|md5|sha\d+))|LICEN[CS]E|COPY(ING|RIGHT)"
-)
+_NEVER_DOCUMENTS = re.compile(r"(?i:[\d_]*read_?me(\.\w+)*|.*\.(dtd|xsd|ent|md5))|LICEN[CS]E|COPY(ING|RIGHT)")
 _DOCUMENTS_ONLY_AMONG_TEXTS = re.compile(
-    r"(?i)(licen[cs]e|copyright|notes?|manifest|changes|(md5|sha\d+|check)sums?)(\.\w+)?"
+    r"(?i).*readme.*|(licen[cs]e|copyright|notes?|manifest|changes|(md5|sha\d+|check)sums?)(\.\w+)?"
 )
 
 

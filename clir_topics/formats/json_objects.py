@@ -22,8 +22,8 @@ def is_json(file: TextFile) -> bool:
 
 def json_objects(file: TextFile) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object, with the line on which it, or the array that holds it, starts."""
-    one_a_line = re.match(rb"\s*+\{(?:[^\n]*+\Z|[^\n]*\}[ \t\r]*+\n)", file.head)
-    return _objects(file, _values_by_line(file)) if one_a_line else whole_json(file)
+    indented = re.match(rb"\s*+(\[|\{[ \t\r]*+\n)", file.head)
+    return whole_json(file) if indented else _objects(file, _values_by_line(file))
 
 
 def whole_json(file: TextFile) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -115,5 +115,5 @@ def link_groups(links: Iterable[list[Page]]) -> dict[Page, Page]:
 
 def _title_key(title: str) -> str:
     """MediaWiki ignores the case of a title's first letter, and reads `_` as a space."""
-    title = unicodedata.normalize("NFC", title).replace("_", " ").strip()
+    title = " ".join(unicodedata.normalize("NFC", title).replace("_", " ").split())
     return title[:1].upper() + title[1:]

@@ -31,9 +31,11 @@ class Element(NamedTuple):
 def elements(file: TextFile, blocks: Iterable[str], name: str) -> Iterator[Element]:
     """Each element whose tag matches the pattern `name`, as `blocks` of the file's text go by."""
     boundary = re.compile(rf"""<(/?)(?:{name})(?:\s(?:"[^"<]*+"|[^<>])*+)?>|<!ENTITY""", re.I)
-    text, line = "", 1
+    text, line, opening = "", 1, None
     for block in blocks:
         text += block
+        if opening and len(text) <= MAX_DOCUMENT_CHARACTERS and not boundary.search(block):
+            continue  # or a long element would be scanned again for each of its blocks
         opening, counted = None, 0
         for tag in boundary.finditer(text):
             if tag[1] is None and opening:

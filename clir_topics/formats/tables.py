@@ -13,7 +13,8 @@ from clir_topics.storage.atomic import StrPath
 Row = tuple[int, list[str]]
 
 _MAX_COLUMNS = 10_000
-_QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
+_HELD_LINE_COST = 100  # bytes, beside its text
+_CELL = re.compile(r'\t(?:"((?:[^"]++|"")*+)"(?=\t|\Z)|([^\t]*+))')
 _OPEN_QUOTE = re.compile(r'(?:^|\t)"(?:[^"\t]++|"")*+\Z')
 _INSIDE_QUOTES = re.compile(r'(?:[^"\t]++|"")*+(?:("(?:\t|\Z))|\Z)')
 _FORMULA = re.compile(r"'*(?:[=@]|[-+](?![0-9.]*(?:e[-+]?[0-9]+)?\Z))")
@@ -50,10 +51,10 @@ def _comma_rows(file: TextFile, separator: str) -> Iterator[Row]:
 
 def _tab_rows(lines: Iterator[tuple[int, str]]) -> Iterator[Row]:
     for number, line in _join_quoted_lines(lines):
-        cells = line.split("\t", _MAX_COLUMNS)
-        if '"' in line:
-            cells = [m[1].replace('""', '"') if (m := _QUOTED.fullmatch(cell)) else cell for cell in cells]
-        yield number, cells
+        if '"' in line and line.count("\t") < _MAX_COLUMNS:
+            yield number, [raw or quoted.replace('""', '"') for quoted, raw in _CELL.findall(f"\t{line}")]
+        else:
+            yield number, line.split("\t", _MAX_COLUMNS)
 
 
 def _join_quoted_lines(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -64,18 +65,18 @@ def _join_quoted_lines(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, 
     held: list[tuple[int, str]] = []
     size = 0
     for number, line in lines:
-        if held:
-            inside = _INSIDE_QUOTES.match(line)
-            if inside and inside[1]:
-                number, line = held[0][0], "\n".join([*(text for _, text in held), line])
-            elif inside and (size := size + len(line) + 100) < MAX_DOCUMENT_CHARACTERS:
-                held.append((number, line))
-                continue
-            else:
-                yield from held
+        inside = _INSIDE_QUOTES.match(line) if held and size < MAX_DOCUMENT_CHARACTERS else None
+        if held and not inside:
+            yield from held
             held, size = [], 0
-        if '"' in line and _OPEN_QUOTE.search(line):
-            held = [(number, line)]
+        if (inside and not inside[1]) or (
+            '"' in line and _OPEN_QUOTE.search(line, inside.start(1) + 1 if inside else 0)
+        ):
+            held.append((number, line))
+            size += len(line) + _HELD_LINE_COST
+        elif held:
+            yield held[0][0], "\n".join([*(text for _, text in held), line])
+            held, size = [], 0
         else:
             yield number, line
     yield from held

@@ -48,7 +48,9 @@ class TextFile:
     def byte_blocks(self, line_limit: int = MAX_LINE_BYTES) -> Iterator[bytes]:
         """The undecoded content, cut at the ends of lines."""
         if _NOT_TEXT.match(self.head):
-            raise self.error("this is not plain text; unpack it, save it as text, or give its --encoding")
+            raise self.error(
+                "this is binary, or has NUL bytes; unpack it, save it as text, or give its --encoding"
+            )
         pending: list[bytes] = []
         size, chunk = 0, self.head
         while chunk:

@@ -26,6 +26,7 @@ FIELD_NAMES = {
     "text": "text", "query": "text", "question": "text", "contents": "text",
 }  # fmt: skip
 _ID_NAMES = ("topicid", "queryid", "qid", "id", "num", "number", "identifier", "topic")
+_MAX_TAGS = 1000
 _LABEL = re.compile(r"\A(?:Number|Topic|Title|Description|Narrative)\s*:\s*", re.I)
 
 
@@ -43,10 +44,8 @@ def file_topics(file: TextFile) -> Iterator[TopicRecord]:
 
 def _markup_topic(file: TextFile, topic: Element) -> Iterator[TopicRecord]:
     """One record for each language in which the element has fields."""
-    if len(topic.content) > 10 * MAX_QUERY_CHARACTERS:
-        raise file.error(
-            f"this topic passes the limit of {MAX_QUERY_CHARACTERS:,} characters; shorten it", topic.line
-        )
+    if len(topic.content) > 10 * MAX_QUERY_CHARACTERS or topic.content.count("<") > _MAX_TAGS:
+        raise file.error("this topic is far past the limit on a query's length; shorten it", topic.line)
     topic_id = topic.attributes.get("number") or topic.attributes.get("id") or ""
     versions: dict[str | None, dict[str, str]] = defaultdict(dict)
     for tag, text in _fields(topic.content):
@@ -112,6 +111,10 @@ def _table_topics(file: TextFile) -> Iterator[TopicRecord]:
                 line,
             )
         cells[1:] = map(unescape, cells[1:])
+        if header is None and separator == "\t" and any(cells[2:]):
+            raise file.error(
+                "this has over two columns; name them in a header, such as id, title, desc", line
+            )
         if header is None:
             yield TopicRecord(line, cells[0], {"text": " ".join(cells[1:])})
         else:

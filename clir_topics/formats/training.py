@@ -31,7 +31,7 @@ class _Corpus:
         if self.by_line:
             with open_text(self.paths[language], [language], self.encoding) as file:
                 for number, line in file.lines():
-                    yield Document(str(number), document_text(line, file.name, number))
+                    yield Document(str(number), document_text(line.strip(), file.name, number))
             return
         first_of = link_groups(self.links)
         for record in self.records(language):
@@ -101,6 +101,9 @@ def _align_lines(corpora: list[_Corpus]) -> None:
             )
         corpus.by_line = bool(plain)
         lengths = [_line_counts(path, corpus.encoding) for path in plain]
+        for path, (_, filled) in zip(plain, lengths, strict=True):
+            if not filled:
+                raise InputError("this holds no text; check the path", path)
         if plain and all(len(set(counts)) > 1 for counts in zip(*lengths, strict=True)):
             found = ", ".join(
                 f"{path} has {lines:,}" for path, (lines, _) in zip(plain, lengths, strict=True)
