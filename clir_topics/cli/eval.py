@@ -89,33 +89,25 @@ def command(
         raise click.UsageError("give --per-query or --p-values, not both")
     if bool(topics) != bool(topic_language) or (topics and not report):
         raise click.UsageError("--topics and --topic-language go together, with --report")
-    if baseline and baseline.resolve() not in [run.resolve() for run in runs]:
-        runs = (baseline, *runs)
+    named, baseline_name = _with_baseline(runs, baseline)
     outputs = [path for path in (output, report, plot) if path]
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise click.UsageError("--output, --report and --plot each need a file of their own")
     for path in outputs:
-        protect_inputs(path, [qrels, topics, *runs, *(f"{run}.json" for run in runs)])
+        protect_inputs(path, [qrels, topics, *named.values(), *(f"{run}.json" for run in named.values())])
 
     queries = None
     if topics and topic_language:
         queries = read_topics(topics, language=topic_language, encoding=encoding)
     evaluation = evaluate(
         qrels,
-        runs,
+        named,
         metrics or None,
         relevance_level,
         require_relevant=require_relevant,
         iprec_version=iprec_version,
     )
-    names = {run.resolve(): name for run, name in zip(runs, evaluation.means, strict=True)}
-    comparison = compare(
-        evaluation,
-        test=test,
-        alpha=alpha,
-        baseline=names[baseline.resolve()] if baseline else None,
-        seed=seed,
-    )
+    comparison = compare(evaluation, test=test, alpha=alpha, baseline=baseline_name, seed=seed)
     if p_values and not comparison.tests:
         raise click.UsageError(
             "--p-values needs two or more runs, and a metric other than judged@k and iprec"
@@ -135,6 +127,20 @@ def command(
             stream.write(text)
     else:
         click.echo(text, nl=False)
+
+
+def _with_baseline(runs: tuple[Path, ...], baseline: Path | None) -> tuple[dict[str, Path], str | None]:
+    """The runs by name, and the baseline's name. It is given by name or path, and may be a further run."""
+    from clir_topics.evaluation.results import name_runs
+
+    named = name_runs(runs)
+    if baseline is None:
+        return named, None
+    for name, path in named.items():
+        if path.resolve() == baseline.resolve() or (name == str(baseline) and not baseline.exists()):
+            return named, name
+    named = name_runs([baseline, *named.values()])
+    return named, next(iter(named))
 
 
 def _results(comparison: "Comparison", style: str, per_query: bool, p_values: bool) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 from clir_topics.errors import InputError
 from clir_topics.evaluation.conversion import as_run
 from clir_topics.evaluation.metrics import CURVE, parse_metrics
-from clir_topics.evaluation.scoring import RECALL_ROUNDING, ranked_grades, score_rankings
+from clir_topics.evaluation.scoring import check_scoring, ranked_grades, score_rankings
 from clir_topics.evaluation.topic_ids import match_topic_ids, some
 from clir_topics.formats import read_qrels
 from clir_topics.storage.atomic import StrPath
@@ -63,11 +63,10 @@ def evaluate(
     topics with no document of grade `relevance_level` or more. `iprec_version` is the version of trec_eval
     whose interpolated precision is wanted: 9 rounds a recall level up to whole documents, 10 to the nearest.
     """
-    wanted, named = parse_metrics(metrics), _named(runs)
-    if relevance_level < 1:
-        raise InputError(f"the relevance level is {relevance_level}; give 1 or more")
-    if iprec_version not in RECALL_ROUNDING:
-        raise InputError(f"iprec_version is {iprec_version!r}; give 9 or 10")
+    wanted, named = parse_metrics(metrics), runs if isinstance(runs, Mapping) else name_runs(runs)
+    if not named:
+        raise InputError("there is no run to evaluate; give one or more")
+    check_scoring(relevance_level, iprec_version)
     judgments = _judgments(qrels)
     topics = _topics_to_average(judgments, relevance_level, require_relevant)
     ranked = {name: _grade(name, source, judgments, topics) for name, source in named.items()}
@@ -93,18 +92,18 @@ def evaluate(
     )
 
 
-def _named(runs: StrPath | Iterable[StrPath] | Mapping[str, Any]) -> dict[str, Any]:
-    if isinstance(runs, Mapping):
-        named = dict(runs)
-    else:
-        paths = [Path(runs)] if isinstance(runs, str | os.PathLike) else [Path(run) for run in runs]
-        file_names = Counter(path.name for path in paths)
-        named = {path.name if file_names[path.name] == 1 else str(path): path for path in paths}
-        if len(named) < len(paths):
-            raise InputError("this run is given twice; give it once", Counter(paths).most_common(1)[0][0])
-    if not named:
-        raise InputError("there is no run to evaluate; give one or more")
-    return named
+def name_runs(runs: StrPath | Iterable[StrPath]) -> dict[str, Path]:
+    """Each run under its file name, or its path where two names are equal."""
+    paths = [Path(runs)] if isinstance(runs, str | os.PathLike) else [Path(run) for run in runs]
+    sidecars = {Path(f"{path}.json") for path in paths}.intersection(paths)  # as `runs/*` brings in
+    if sidecars:
+        logger.info(f"Left out as the settings of a run: {some(sorted(path.name for path in sidecars))}.")
+    paths = [path for path in paths if path not in sidecars]
+    for path, times in Counter(paths).items():
+        if times > 1:
+            raise InputError("this run is given twice; give it once", path)
+    file_names = Counter(path.name for path in paths)
+    return {path.name if file_names[path.name] == 1 else str(path): path for path in paths}
 
 
 def _judgments(qrels: Any) -> Qrels:
@@ -130,7 +129,8 @@ def _topics_to_average(judgments: Qrels, level: int, require_relevant: bool) -> 
 
 def _grade(name: str, source: Any, judgments: Qrels, topics: list[str]) -> list[np.ndarray]:
     """The run's ranking for each of `topics`, as grades. Only one run's docids are in memory at a time."""
-    run = as_run(source)
+    if not (run := as_run(source)):
+        raise InputError("this run is empty; check the path, and the search that wrote it", name)
     partners = match_topic_ids(judgments, run, name)
     if respelled := [f"{theirs} as {ours}" for ours, theirs in partners.items() if ours != theirs]:
         logger.info(f"{name}: topic ids matched by their CLEF form: {len(respelled)} ({some(respelled, 3)}).")

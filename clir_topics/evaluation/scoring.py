@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 import orjson
 
+from clir_topics.errors import InputError
 from clir_topics.evaluation.metrics import CURVE, RECALL_LEVELS, split_metric
 from clir_topics.formats import trec_order
 
@@ -22,6 +23,13 @@ UNJUDGED = -1  # as in trec_eval, where any negative grade means that nobody jud
 
 # What trec_eval adds to (recall level x number of relevant documents) before it drops the fraction.
 RECALL_ROUNDING = {9: 0.9, 10: 0.5}
+
+
+def check_scoring(relevance_level: int, iprec_version: int) -> None:
+    if relevance_level < 1:
+        raise InputError(f"the relevance level is {relevance_level}; give 1 or more")
+    if iprec_version not in RECALL_ROUNDING:
+        raise InputError(f"iprec_version is {iprec_version!r}; give 9 or 10")
 
 
 def ranked_grades(hits: Mapping[str, float], judgments: Mapping[str, int]) -> np.ndarray:

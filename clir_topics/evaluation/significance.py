@@ -58,10 +58,7 @@ def compare(
 ) -> Comparison:
     """Test every pair of runs, or each run against the one named `baseline`."""
     runs = list(evaluation.means)
-    if test not in TESTS:
-        raise InputError(f"{test!r} is not a test on offer; choose {' or '.join(TESTS)}")
-    if not 0 < alpha < 1:
-        raise InputError(f"alpha is {alpha}; give a number between 0 and 1, such as 0.05")
+    check_test(test, alpha)
     if baseline is not None and baseline not in runs:
         raise InputError(f"the baseline {baseline!r} is not among the runs; choose from {', '.join(runs)}")
     pairs = [(later, earlier) for earlier, later in combinations(runs, 2)]
@@ -79,6 +76,13 @@ def compare(
                 PairedTest(metric, run, other, float(gap.mean()), wins, ties, losses, raw, corrected)
             )
     return Comparison(evaluation, tests, test, alpha, baseline)
+
+
+def check_test(test: str, alpha: float) -> None:
+    if test not in TESTS:
+        raise InputError(f"{test!r} is not a test on offer; choose {' or '.join(TESTS)}")
+    if not 0 < alpha < 1:
+        raise InputError(f"alpha is {alpha}; give a number between 0 and 1, such as 0.05")
 
 
 def t_test(differences: np.ndarray) -> np.ndarray:

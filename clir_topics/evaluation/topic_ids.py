@@ -26,7 +26,7 @@ def match_topic_ids(judged: Collection[str], given: Collection[str], name: str) 
             )
     if not partners:
         raise InputError(
-            f"no topic id matches the qrels: this has {some(given) or 'none'} and the qrels have "
+            f"no topic id matches the qrels: this has {some(given)} and the qrels have "
             f"{some(judged)}; check that both belong to the same topics",
             name,
         )

@@ -12,6 +12,7 @@ def run_eval(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("qrels").write_text("41 0 a 1\n42 0 b 1\n43 0 c 0\n")
     Path("bm25.run").write_text("C041 Q0 a 1 1 x\nC041 Q0 z 2 1 x\n")
+    Path("bm25.run.json").write_text('{"scorer": "bm25"}')
     for folder in ("old", "new"):
         Path(folder).mkdir()
         Path(folder, "fused.run").write_text("41 Q0 a 1 2 x\n42 Q0 b 1 2 x\n")
@@ -20,7 +21,7 @@ def run_eval(tmp_path, monkeypatch):
 
 def test_json_names_runs_by_file_name_and_metrics_as_ranx_does(run_eval):
     result = run_eval(
-        "./bm25.run old/fused.run new/fused.run --json --per-query --report r.html --plot p.png"
+        "./bm25.run bm25.run.json old/fused.run new/fused.run --json --per-query --report r.html --plot p.png"
     )
     printed = json.loads(result.stdout)
     assert list(printed) == ["bm25.run", "old/fused.run", "new/fused.run"]

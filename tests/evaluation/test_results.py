@@ -121,7 +121,7 @@ def test_evaluating_leaves_ranx_and_its_side_effects_out_of_the_callers_process(
     [
         ({"1": {"a": 1}}, {}, {}, "no run"),
         ({"1": {"a": 1}}, ["a.run", "a.run"], {}, "given twice"),
-        ({"1": {"a": 1}}, {"r": {}}, {}, "no topic id matches"),
+        ({"1": {"a": 1}}, {"r": {}}, {}, "r: this run is empty"),
         ({"1": {"a": 1}}, {"r": {}}, {"relevance_level": 2}, "no document of grade 2"),
         ({"1": {"a": 1}}, {"r": {}}, {"relevance_level": 0}, "1 or more"),
         ({"1": {"a": 1}}, {"r": {}}, {"iprec_version": 8}, "9 or 10"),
