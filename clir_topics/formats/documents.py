@@ -37,7 +37,7 @@ def read_records(
 ) -> Iterator[DocumentRecord]:
     seen: set[str] = set()
     for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
-        count = len(seen)
+        count, has_text = len(seen), False
         for name, (line, docid, text, *rest) in _source_records(source, language, encoding):
             docid = docid.strip()
             if not 0 < len(docid) <= MAX_ID_CHARACTERS:
@@ -49,9 +49,12 @@ def read_records(
                     f"the id {quoted(docid)} occurs twice; give each document its own", name, line
                 )
             seen.add(docid)
+            has_text = has_text or bool(text)
             yield DocumentRecord(line, docid, document_text(text, name, line), *rest)
         if len(seen) == count:
             raise InputError("this holds no documents; check the path", source)
+        if not has_text:
+            raise InputError('no document has any text; put it in "contents" or <TEXT>', source)
 
 
 def document_text(text: str, name: str, line: int | None) -> str:

@@ -69,14 +69,14 @@ def _archive_members(stream: io.BufferedReader, name: str, packed: Meter) -> Ite
                     inner = f"{name}, file {quoted(path)}"
                     content = metered(archive.extractfile(entry), inner, stored)
                     yield Member(inner, _plain(str(path)), decompressed(content, inner, expanded))
-            end = archive.offset
+            # tarfile takes a broken header for the end. A whole archive ends in zeros and gzip's checksum.
+            rest = iter(lambda: archive.fileobj.read(tarfile.RECORDSIZE), b"")
+            if any(block.strip(b"\0") for block in rest) or whole.count < archive.offset + tarfile.BLOCKSIZE:
+                raise tarfile.ReadError("a file's header is broken")
     except InputError:
         raise
     except (*DAMAGE, ValueError, RecursionError) as error:
         raise damaged(name, error) from None
-    # tarfile takes a broken header for the end. A whole archive ends in zeros, and then gzip's checksum.
-    if any(rest.strip(b"\0") for rest in iter(stream.read1, b"")) or whole.count < end + tarfile.BLOCKSIZE:
-        raise damaged(name, "a file's header is broken")
 
 
 def _plain(relative_path: str) -> str:

@@ -14,7 +14,7 @@ Row = tuple[int, list[str]]
 
 _MAX_COLUMNS = 10_000
 _HELD_LINE_COST = 100  # bytes, beside its text
-_CELL = re.compile(r'\t(?:"((?:[^"]++|"")*+)"(?=\t|\Z)|([^\t]*+))')
+_CELL = re.compile(r'\t(?:"(?!\t)((?:[^"]++|"")*+)"(?=\t|\Z)|([^\t]*+))')
 _OPEN_QUOTE = re.compile(r'(?:^|\t)"(?:[^"\t]++|"")*+\Z')
 _INSIDE_QUOTES = re.compile(r'(?:[^"\t]++|"")*+(?:("(?:\t|\Z))|\Z)')
 _FORMULA = re.compile(r"'*(?:[=@]|[-+](?![0-9.]*(?:e[-+]?[0-9]+)?\Z))")
@@ -22,9 +22,10 @@ _FORMULA = re.compile(r"'*(?:[=@]|[-+](?![0-9.]*(?:e[-+]?[0-9]+)?\Z))")
 
 def separator_of(file: TextFile) -> str:
     """What parts the columns of most of the first lines: a tab, semicolon or comma, or else a space."""
-    lines = [line for line in file.head.split(b"\n")[:50] if line.strip() and not line.startswith(b"#")]
-    if any(b"\t" in line.strip() for line in lines[:5]):
+    lines = [line for line in map(bytes.strip, file.head.split(b"\n")[:50]) if line]
+    if any(b"\t" in line for line in lines[:5]):
         return "\t"
+    lines = [line for line in lines if not line.startswith(b"#")]
     return next((s for s in "\t;," if sum(s.encode() in line for line in lines) > 0.8 * len(lines)), " ")
 
 

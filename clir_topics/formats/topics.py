@@ -115,7 +115,7 @@ def _field_names(
 
 def _query(record: TopicRecord, names: list[str], source: StrPath) -> str:
     fields = {"title": record.fields.get("text", "")} | record.fields
-    query = " ".join(fields.get(name, "") for name in names)
+    query = " ".join(filter(None, map(fields.get, names)))
     if len(query) > MAX_QUERY_CHARACTERS:
         raise InputError(
             f"this query passes the limit of {MAX_QUERY_CHARACTERS:,} characters; shorten it",

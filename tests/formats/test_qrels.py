@@ -1,0 +1,33 @@
+import pytest
+
+from clir_topics.errors import InputError
+from clir_topics.formats import read_qrels
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "41 0 a#1 2\n41 0 b -1\n",
+        "\ufeff# comment\r\n41\tQ0\ta#1\t2.0\r\n\r\n 41  4.5  b  -1",
+        "query-id\tcorpus-id\tscore\n41\ta#1\t2\n41\tb\t-1\n",
+        "query_id,doc_id,relevance,iteration\n41,a#1,2,0\n41,b,-1,0\n",
+        "41 a#1 2\n41 b -1\n",
+    ],
+)
+def test_qrels_are_read_as_campaigns_and_tools_write_them(save, content):
+    assert read_qrels(save(content)) == {"41": {"a#1": 2, "b": -1}}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("\n", "no judgments"),
+        ("1 0 a 1\n1 0 a 0\n", "line 2: query '1' has the docid 'a' twice"),
+        ("1 0 a 1\n1 0 7\n", "line 2: expected"),
+        ("1 Q0 a 1 2.5 run\n", "line 1: expected"),
+        ("1 0 a 0.5\n", "'0.5' is not a whole number"),
+    ],
+)
+def test_bad_qrels_are_refused_with_the_cause(save, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_qrels(save(content))
