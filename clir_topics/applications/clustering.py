@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
-from sklearn.metrics import silhouette_score
 
 from clir_topics.applications import distances
 from clir_topics.applications.bcubed import BCubed, b_cubed
@@ -19,7 +18,6 @@ from clir_topics.training import Model
 
 MEASURES = ("neighbours", "symmetric-kl", "js", "hellinger", "cosine", "euclidean")
 LINKAGES = ("ward", "complete", "average", "single")
-_CUTS_TRIED = 80
 _BYTES_PER_PAIR = 24
 
 
@@ -35,7 +33,7 @@ def cluster(
     """The cluster of each of `{language: texts}`, language after language, numbered from 1 as they appear.
 
     Every measure but "neighbours" compares θ, and goes with complete linkage unless told otherwise. Without
-    `clusters`, the tree is cut where the silhouette is best.
+    `clusters`, the tree is cut where the clusters hold together best.
     """
     linkage = linkage or ("ward" if measure == "neighbours" else "complete")
     for name, value, known in (("measure", measure, MEASURES), ("linkage", linkage, LINKAGES)):
@@ -56,7 +54,7 @@ def cluster(
     else:
         merged_by = judged_by = distances.topic_distances(model, texts, measure, threads)
     tree = hierarchy.linkage(squareform(merged_by, checks=False), linkage)
-    groups = _cut(tree, clusters) if clusters else _best_cut(tree, judged_by)
+    groups = _cut(tree, clusters or _most_cohesive(tree, judged_by))
     numbers: dict[int, int] = {}
     return [numbers.setdefault(group, len(numbers) + 1) for group in groups.tolist()]
 
@@ -100,9 +98,21 @@ def _cut(tree: np.ndarray, clusters: int) -> np.ndarray:
     )
 
 
-def _best_cut(tree: np.ndarray, apart: np.ndarray) -> np.ndarray:
-    if len(apart) == 2:
-        return _cut(tree, 2)
-    sizes = np.unique(np.geomspace(2, len(tree), _CUTS_TRIED).round().astype(int))
-    cuts = (_cut(tree, size) for size in sizes)
-    return max(cuts, key=lambda groups: silhouette_score(apart, groups, metric="precomputed"))
+def _most_cohesive(tree: np.ndarray, apart: np.ndarray) -> int:
+    """The number of clusters that maximises Σ_C (how much closer than usual C's pairs are, in all) / √|C|.
+
+    Without the root a few loose clusters win. The silhouette errs the other way, and splits a broad subject
+    into its near-duplicates.
+    """
+    usual = apart.sum(axis=1, dtype=float) / len(tree)
+    usual -= usual.mean() / 2
+    groups = {leaf: (np.array([leaf]), 0.0) for leaf in range(len(apart))}
+    gains = [0.0]
+    for merged, children in enumerate(tree[:, :2].astype(int).tolist(), len(apart)):
+        (left, left_sum), (right, right_sum) = map(groups.pop, children)
+        expected = usual[left].sum() * len(right) + usual[right].sum() * len(left)
+        total = left_sum + right_sum + expected - apart[np.ix_(left, right)].sum(dtype=float)
+        groups[merged] = np.concatenate([left, right]), total
+        before = left_sum / len(left) ** 0.5 + right_sum / len(right) ** 0.5
+        gains.append(total / (len(left) + len(right)) ** 0.5 - before)
+    return len(apart) - int(np.cumsum(gains).argmax())

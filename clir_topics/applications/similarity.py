@@ -24,22 +24,18 @@ def similar(
     text: str,
     language: str,
     *,
-    measure: str | None = None,
+    measure: str = "cosine",
     k: int = 10,
     topic_index: StrPath | None = None,
     threads: int | None = None,
 ) -> list[Neighbour]:
-    """The `k` closest documents by `measure`, averaged over the model's members. KL is D(text ‖ document).
-
-    The default is Hellinger distance, or the cosine for LSA.
-    """
+    """The `k` closest documents by `measure`, averaged over the model's members. KL is D(text ‖ doc)."""
     if k < 1:
         raise InputError(f"the number of hits is {k}; give 1 or more")
     if len(text) > MAX_DOCUMENT_CHARACTERS:
         raise InputError(f"the text has over {MAX_DOCUMENT_CHARACTERS:,} characters; give a shorter one")
     index = index if isinstance(index, TopicIndex) else TopicIndex.open(index, topic_index)
     model = index.model
-    measure = measure or ("hellinger" if model.members[0].is_probabilistic else "cosine")
     counts, terms = model.count_terms([unicodedata.normalize("NFC", text)], language)
     model.require_known(counts.sum(axis=0), terms, language)
     if not model.topic_counts(counts, terms, language).nnz:

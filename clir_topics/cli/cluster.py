@@ -12,7 +12,7 @@ from clir_topics.cli import options
 @options.model
 @click.option("--input", type=options.LanguagePath(), multiple=True, required=True, help="The documents.")
 @click.option("--output", type=options.PATH, required=True, help="A TSV file of id and cluster.")
-@click.option("--clusters", type=int, help="How many to form. [default: the best by silhouette]")
+@click.option("--clusters", type=int, help="How many to form. [default: as many as hold together best]")
 @click.option(
     "--measure",
     type=click.Choice(["neighbours", "symmetric-kl", "js", "hellinger", "cosine", "euclidean"]),

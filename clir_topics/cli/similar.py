@@ -14,7 +14,8 @@ from clir_topics.cli import options
 @click.option(
     "--measure",
     type=click.Choice(["kl", "symmetric-kl", "js", "hellinger", "cosine", "dot", "euclidean"]),
-    help="[default: hellinger; cosine for LSA]",
+    default="cosine",
+    help="Larger is closer for cosine and dot, and smaller for the others.",
 )
 @click.option("--hits", "k", type=click.IntRange(min=1), default=10, help="How many documents to list.")
 @options.topic_index

@@ -26,7 +26,7 @@ _BY_SIZE = "[default: by the corpus's size]"
 @click.option("--iterations", type=int, help="Gibbs sweeps or rounds of EM. [default: by method and size]")
 @click.option("--seed", type=int, default=0, help="The same seed gives the same model on any threads.")
 @click.option("--alpha", type=float, help=f"The prior on each topic in a document. {_BY_SIZE}")
-@click.option("--beta", type=float, help="The prior on each word in a topic. [default: 0.01]")
+@click.option("--beta", type=float, help="The prior on each word in a topic. [default: 0.01; hdp learns it]")
 @click.option("--learn-priors", is_flag=True, help="Learn an asymmetric alpha and each language's beta.")
 @click.option("--chains", type=int, default=1, help="Independent fits for each K.")
 @click.option("--samples", type=int, help="Gibbs samples to keep from each chain. [default: 1]")
@@ -68,9 +68,10 @@ def command(
     from clir_topics.training import train_and_save
 
     languages = list(dict(corpus))
-    lacking = [code for code in languages if code not in LANGUAGES and "analyzer" in analyzer]
-    if analyzer.get("analyzer") == "whitespace":
-        lacking = []
+    if strangers := {code.lower() for code in analyzer_for} - set(languages):
+        raise click.UsageError(f"--analyzer-for names {min(strangers)}, which --corpus does not")
+    named = analyzer.get("analyzer") not in (None, "whitespace")
+    lacking = [code for code in languages if named and code not in LANGUAGES]
     analyzers = [AnalyzerSpec(code, **analyzer) for code in analyzer_for or lacking or languages]
     model = train_and_save(
         corpus, output, analyzers=analyzers, check_alignment=not no_alignment_check, **settings

@@ -16,7 +16,7 @@ from clir_topics.formats import Document, read_training
 from clir_topics.lucene import Analyzer, AnalyzerSpec, TermEncoder, is_lucene_index
 from clir_topics.progress import progress_bar
 from clir_topics.storage.atomic import StrPath
-from clir_topics.storage.bundle import content_digest
+from clir_topics.storage.bundle import Storable, content_digest
 from clir_topics.tokens import Tokens
 
 Sources = Mapping[str, StrPath | Sequence[StrPath]] | Sequence[tuple[str, StrPath]]
@@ -92,7 +92,7 @@ class AlignedCorpus:
     @cached_property
     def digest(self) -> str:
         """Equal for two corpora exactly when they would train the same model."""
-        parts = {}
+        parts: dict[str, Storable] = {}
         for language, tokens in self.tokens.items():
             vocabulary = self.vocabularies[language]
             values = (tokens.ids, tokens.offsets, vocabulary.terms, vocabulary.spellings)

@@ -32,7 +32,7 @@ def read_index(path: StrPath, spec: AnalyzerSpec) -> tuple[list[str], Vocabulary
     encoder.encode([text or "" for text in texts])
     spellings = dict(zip(encoder.terms, encoder.spellings(), strict=True))
     if None not in texts:
-        agrees = np.mean([terms[term] in spellings for term in common]) > 0.95
+        agrees = sum(terms[term] in spellings for term in common) > 0.95 * len(common)
     else:
         agrees = _leaves_alone(analyzer, [terms[term] for term in common], totals[common])
     if not agrees:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import orjson
@@ -21,7 +21,7 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 _MATRIX_PARTS = ("data", "indices", "indptr", "shape")
 
-Storable = np.ndarray | sparse.csr_array | list[str]
+Storable: TypeAlias = np.ndarray | sparse.csr_array | list[str]
 
 
 @dataclass(frozen=True)

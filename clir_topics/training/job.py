@@ -17,6 +17,8 @@ from clir_topics.training.monitor import FitMonitor
 from clir_topics.training.settings import TrainingSettings
 from clir_topics.training.topic_words import choose_topic_rows, training_counts
 
+_OBJECTIVES = {"variational": "bound per token", "lsa": "share of variance"}
+
 
 class Job:
     """`record` holds all that decides the model's bytes, and nothing that does not, such as threads."""
@@ -69,12 +71,12 @@ class Job:
     def _fit(self, topic_rows: dict[str, np.ndarray], done: Checkpoint) -> None:
         """The fits that remain, largest first, so that one too large for the machine is refused at once."""
         counts = training_counts(self.corpus, topic_rows, self.record["concatenate"])
-        objective = "bound" if self.record["method"] == "variational" else "log-likelihood"
+        objective = _OBJECTIVES.get(self.record["method"], "log-likelihood per token")
         for estimator in self.estimators[::-1][done.fits_done :]:
             parameters = estimator.get_params()
             title = f"Fit {done.fits_done + 1} of {len(self.estimators)}, K={parameters['n_components']}"
             with progress_bar(title, "iterations", parameters.get("max_iter")) as bar:
-                estimator.fit(counts, monitor=FitMonitor(bar, f"{objective} per token", done))
+                estimator.fit(counts, monitor=FitMonitor(bar, objective, done))
             done.members[:0] = estimator.samples_
             done.traces[:0] = [estimator.trace_] * len(estimator.samples_)
             done.fits_done += 1

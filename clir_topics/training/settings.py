@@ -111,7 +111,7 @@ class TrainingSettings:
     def _sweeps(self, size: CorpusSize) -> int:
         """The default, or more if the burn-in and samples asked for need more."""
         sampling = ((self.samples or 1) - 1) * (self.sample_spacing or self._estimator().sample_spacing)
-        burn_in = defaults.sweeps(size) // 2 if self.burn_in is None else self.burn_in + 1
+        burn_in = max(defaults.sweeps(size), sampling) // 2 if self.burn_in is None else self.burn_in + 1
         return max(defaults.sweeps(size), burn_in + sampling)
 
     def _estimator(self) -> "TopicEstimator":

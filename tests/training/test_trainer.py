@@ -79,6 +79,7 @@ def test_the_default_sweeps_grow_to_fit_the_samples_asked_for(corpus):
     model = train(corpus, 2, burn_in=600, samples=3, sample_spacing=20)
     assert len(model.members) == 3
     assert model.settings["iterations"] > 640
+    assert len(train(corpus, 2, samples=4, sample_spacing=200).members) == 4
 
 
 def test_pruning_leaves_words_out_of_the_topics_but_not_the_vocabulary(corpus):
