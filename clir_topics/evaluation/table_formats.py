@@ -88,15 +88,14 @@ def _csv(table: Table) -> str:
         return cell.text if isinstance(cell, Figure) else spreadsheet_text(cell)
 
     stream = io.StringIO()
-    csv.writer(stream, lineterminator="\n").writerows(map(plain, row) for row in [table.header, *table.rows])
+    csv.writer(stream, lineterminator="\n").writerows(map(plain, row) for row in table.lines)
     return stream.getvalue()
 
 
 def _aligned(table: Table, text: Callable[[str], str], figure: Callable[[Figure], str]) -> list[list[str]]:
     """The header and rows as strings, each padded to its column's width."""
     lines = [
-        [figure(cell) if isinstance(cell, Figure) else text(cell) for cell in row]
-        for row in [table.header, *table.rows]
+        [figure(cell) if isinstance(cell, Figure) else text(cell) for cell in row] for row in table.lines
     ]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return [[cell.ljust(width) for cell, width in zip(line, widths, strict=True)] for line in lines]

@@ -27,6 +27,10 @@ class Table:
     rows: list[list[Cell]]
     note: str = ""
 
+    @property
+    def lines(self) -> list[Sequence[Cell]]:
+        return [self.header, *self.rows]
+
 
 def score(value: float) -> Figure:
     """A score with trec_eval's four decimals."""

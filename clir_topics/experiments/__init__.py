@@ -1,0 +1,1 @@
+"""The demo, experiment files and tuning."""
