@@ -1,0 +1,44 @@
+"""Search documents in one language with queries in another."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from clir_topics.version import __version__
+
+if TYPE_CHECKING:
+    from clir_topics.corpus import AlignedCorpus
+    from clir_topics.errors import InputError
+    from clir_topics.evaluation import evaluate
+    from clir_topics.index import TopicIndex
+    from clir_topics.retrieval import TopicSearcher
+    from clir_topics.training import Model, train
+
+__all__ = [
+    "AlignedCorpus",
+    "InputError",
+    "Model",
+    "TopicIndex",
+    "TopicSearcher",
+    "__version__",
+    "evaluate",
+    "train",
+]
+
+# Each name is imported on first use, so that the command line starts at once.
+_MODULES = {
+    "AlignedCorpus": "corpus",
+    "InputError": "errors",
+    "Model": "training",
+    "TopicIndex": "index",
+    "TopicSearcher": "retrieval",
+    "evaluate": "evaluation",
+    "train": "training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "models":
+        return import_module(f"{__name__}.models")
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -44,6 +44,8 @@ class ListCommand(click.Command):
 model = click.option("--model", type=PATH, required=True, help="A model's folder, written by `train`.")
 encoding = click.option("--encoding", help="The input's encoding, if not UTF-8, UTF-16 or Latin-1.")
 overwrite = click.option("--overwrite", is_flag=True, help="Replace the output of an earlier run.")
+# For a single file, which is cheap to make again and is replaced with or without the flag.
+replaces = click.option("--overwrite", is_flag=True, expose_value=False, hidden=True)
 threads = click.option("--threads", type=click.IntRange(min=1), help="Threads. [default: all usable cores]")
 topic_index = click.option(
     "--topic-index", type=PATH, help="The auxiliary index's folder, if not inside the Lucene index's."

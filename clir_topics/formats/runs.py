@@ -56,14 +56,14 @@ def write_run(
     is_pipe = Path(path).exists() and not Path(path).is_file()
     with output_bytes(path) as stream:
         for query, scores in run.items():
-            stream.write(_query_lines(str(query), scores, tag).encode())
+            stream.write(query_lines(str(query), scores, tag).encode())
         stream.flush()  # a full disk must show before the old sidecar is replaced
         if sidecar is not None and not is_pipe:
             with atomic_file(f"{path}.json", binary=True) as settings:
                 settings.write(orjson.dumps(dict(sidecar), default=str, option=_SIDECAR_STYLE))
 
 
-def _query_lines(query: str, scores: Mapping[str, float], tag: str) -> str:
+def query_lines(query: str, scores: Mapping[str, float], tag: str) -> str:
     words = [query, tag, *scores]
     if " ".join(words).split() != words:
         word = next(word for word in words if word.split() != [word])

@@ -25,7 +25,9 @@ def _band(bands: np.ndarray, token: int, radius: int) -> tuple[int, int, int]:
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def spread_closeness(bands: np.ndarray, closeness: np.ndarray, num_targets: int) -> tuple[np.ndarray, np.ndarray]:
+def spread_closeness(
+    bands: np.ndarray, closeness: np.ndarray, num_targets: int
+) -> tuple[np.ndarray, np.ndarray]:
     """1 / Σ_i closeness for each target token, and how much of that each offset is exposed to."""
     radius = len(closeness) // 2
     inverse = np.full(num_targets, 1e-20, np.float32)
@@ -115,7 +117,12 @@ def count_links(
         floor, num_seen = rest[word], 0
         for token in by_word[word_starts[word] : word_starts[word + 1]]:
             first, last, shift = _band(bands, token, radius)
-            words, scales, near, at = target[first:last], scale[first:last], closeness[shift:], offsets[shift:]
+            words, scales, near, at = (
+                target[first:last],
+                scale[first:last],
+                closeness[shift:],
+                offsets[shift:],
+            )
             best, best_at = np.float32(0), 0
             for j in range(len(words)):
                 other = words[j]

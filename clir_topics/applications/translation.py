@@ -1,0 +1,80 @@
+"""A model's lexicons in real words: a word's translations, or the whole table as a file."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+
+from clir_topics.formats import DictionaryEntry, write_dictionary
+from clir_topics.lexicon import Dictionary, Lexicon
+from clir_topics.lexicon.dictionary import read_oriented
+from clir_topics.lucene import Analyzer
+from clir_topics.progress import progress_bar
+from clir_topics.storage.atomic import StrPath, protect_inputs
+from clir_topics.training import Model
+from clir_topics.training.lexicons import model_lexicon
+
+
+class Translator:
+    """P(target word | source word) by one `method`, averaged with a `dictionary` file where both know a word.
+
+    With `source` equal to `target`, the translations are associated words.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        source: str,
+        target: str,
+        method: str | None = None,
+        dictionary: StrPath | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        self._source, self._target = model.language(source), model.language(target)
+        self._model, self._method, self._inputs = model, method, [dictionary]
+        self._lexicon: Lexicon = model_lexicon(model, source, target, method)
+        self._dictionary = None
+        if dictionary is not None:
+            _, entries = read_oriented(
+                dictionary, self._source, [self._target], model.analyzers, model.vocabularies, encoding
+            )
+            self._dictionary = Dictionary(
+                entries, model.analyzers[self._source], model.analyzers[self._target]
+            )
+
+    def translate(self, text: str, top: int = 10) -> dict[str, list[tuple[str, float]]]:
+        """For each word of `text`, its likeliest translations. Stop words are left out, and unknown ones have none."""
+        text = unicodedata.normalize("NFC", text)
+        tokens = Analyzer(self._model.analyzers[self._source]).tokens(text)
+        found = {
+            text[start:end]: self._translations(term, text[start:end])[:top] for term, start, end in tokens
+        }
+        phrase = tuple(token.term for token in tokens)
+        if self._dictionary and len(phrase) > 1 and (whole := self._dictionary.of_phrase(phrase)).size:
+            words = self._dictionary.words
+            found[text] = [(words[i], float(p)) for i, p in zip(*whole.normalized().top(top), strict=True)]
+        return found
+
+    def entries(self, top: int | None = None) -> Iterator[DictionaryEntry]:
+        """The table for every word of the model's source vocabulary, in alphabetical order."""
+        vocabulary = self._model.vocabularies[self._source]
+        with progress_bar("Translating", "words", len(vocabulary)) as bar:
+            for word, term in sorted(zip(vocabulary.spellings, vocabulary.terms, strict=True)):
+                for translation, probability in self._translations(term, word)[:top]:
+                    yield DictionaryEntry(word, translation, float(f"{probability:.5g}"))
+                bar.update()
+
+    def export(self, path: StrPath, top: int | None = None) -> None:
+        """Write TSV or, if `path` ends in `.json` or `.json.gz`, a PSQ table."""
+        protect_inputs(path, self._inputs)
+        write_dictionary(path, self.entries(top))
+
+    def _translations(self, term: str, word: str) -> list[tuple[str, float]]:
+        sources = [(self._lexicon, self._lexicon.translations(word if self._method == "cognates" else term))]
+        if self._dictionary:
+            sources.append((self._dictionary, self._dictionary.translations(term)))
+        sources = [(lexicon, weights) for lexicon, weights in sources if weights.size]
+        merged: Counter[str] = Counter()
+        for lexicon, (ids, values) in sources:
+            for i, probability in zip(ids.tolist(), values.tolist(), strict=True):
+                merged[lexicon.words[i]] += probability / len(sources)
+        return list(merged.most_common())

@@ -1,0 +1,55 @@
+"""`clir-topics translate`."""
+
+from pathlib import Path
+
+import click
+
+from clir_topics.cli import options
+
+
+@click.command("translate")
+@click.argument("words", nargs=-1)
+@options.model
+@click.option("--source", metavar="LANG", required=True, help="The language of the words.")
+@click.option("--target", metavar="LANG", required=True, help="The same as --source for associated words.")
+@click.option(
+    "--method", help="aligned (the default), ti+cue, cue, ti, cosine, hellinger, js, kl or cognates."
+)
+@click.option("--dictionary", type=options.PATH, help="A dictionary to merge in.")
+@click.option("--top", type=click.IntRange(min=1), help="Translations a word. [default: 5, or all in a file]")
+@click.option(
+    "--output", type=options.PATH, help="Write the whole table: TSV, or PSQ's for .json or .json.gz."
+)
+@options.replaces
+@options.encoding
+def command(
+    words: tuple[str, ...],
+    model: Path,
+    source: str,
+    target: str,
+    method: str | None,
+    dictionary: Path | None,
+    top: int | None,
+    output: Path | None,
+    encoding: str | None,
+) -> None:
+    """Show the translations of words, or export a lexicon."""
+    if bool(words) == bool(output):
+        raise click.UsageError("give either words or --output")
+    from clir_topics.applications.translation import Translator
+    from clir_topics.storage.atomic import protect_inputs
+    from clir_topics.training import Model
+
+    translator = Translator(Model.load(model), source, target, method, dictionary, encoding)
+    if output:
+        protect_inputs(output, [model, *model.iterdir()])
+        translator.export(output, top)
+    for text in words:
+        found = translator.translate(text, top or 5)
+        if not found:
+            click.echo(f"{text!r} is a stop word, which the model leaves out.", err=True)
+        for word, translations in found.items():
+            if not translations:
+                click.echo(f"The model has no translation of {word!r}; try --method cognates.", err=True)
+            for translation, probability in translations:
+                click.echo(f"{word}\t{translation}\t{probability:.4f}")

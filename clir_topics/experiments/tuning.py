@@ -1,0 +1,139 @@
+"""Choosing the mixture's weights on the user's judgments, and measuring the choice on queries it has not seen."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from clir_topics.errors import InputError
+from clir_topics.evaluation import evaluate
+from clir_topics.evaluation.topic_ids import match_topic_ids
+from clir_topics.formats import read_qrels, read_topics
+from clir_topics.progress import progress_bar
+from clir_topics.retrieval import Settings, TopicSearcher
+from clir_topics.retrieval.coverage import check_queries
+from clir_topics.retrieval.runs import protect_output
+from clir_topics.storage.atomic import StrPath
+
+_FACTORS = (0, 0.3, 3)
+_SCALED = (
+    "feedback",
+    "lead",
+    "length_prior",
+    "feedback_topics",
+    "shared",
+    "dictionary",
+    "cognates",
+    "compounds",
+)
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """`settings` are fitted on all the topics. `held_out_map` scores each topic by settings fitted without it."""
+
+    settings: Settings
+    held_out_map: float
+    untuned_map: float
+    topics: int
+    folds: int
+
+
+def tune(
+    searcher: TopicSearcher,
+    topics: StrPath,
+    qrels: StrPath,
+    output: StrPath | None = None,
+    *,
+    folds: int = 5,
+    hits: int = 1000,
+    relevance_level: int = 1,
+    seed: int = 0,
+    threads: int | None = None,
+    **reading: Any,
+) -> Tuning:
+    """Cross-validate the searcher's settings, and write them to `output` for `search --settings`."""
+    protect_output(searcher, output, topics, qrels)
+    texts, judgments = read_topics(topics, language=searcher.topic_language, **reading), read_qrels(qrels)
+    partners = match_topic_ids(judgments, texts, str(topics))
+    queries = {judged: texts[given] for judged, given in partners.items()}
+    if not 2 <= folds <= len(queries):
+        raise InputError(
+            f"{len(queries)} judged topics cannot make {folds} folds; give from 2 to that many folds"
+        )
+    check_queries(searcher, list(queries.values()))
+    judgments = {qid: judgments[qid] for qid in queries}
+    relevant = {
+        qid: {d for d, grade in own.items() if grade >= relevance_level} for qid, own in judgments.items()
+    }
+
+    def run(settings: Settings, qids: Sequence[str]) -> dict[str, Any]:
+        return searcher.with_settings(settings).batch_search(
+            [queries[qid] for qid in qids], qids, hits, threads
+        )
+
+    with progress_bar("Tuning", "settings") as bar:
+
+        @cache
+        def precisions(settings: Settings) -> np.ndarray:
+            bar.update()
+            return _average_precisions(run(settings, list(queries)), relevant)
+
+        def fit(seen: np.ndarray) -> Settings:
+            """Coordinate ascent that moves only for a gain of one standard error, so as not to fit noise."""
+            best = searcher.settings
+            for name, values in _grid(searcher):
+                for value in values:
+                    gains = (precisions(rival := replace(best, **{name: value})) - precisions(best))[seen]
+                    if gains.mean() > gains.std() / np.sqrt(len(gains)):
+                        best = rival
+            return best
+
+        fold_of = np.random.default_rng(seed).permutation(len(queries)) % folds
+        held_out = {}
+        for fold in range(folds):
+            held_out |= run(
+                fit(fold_of != fold), [qid for qid, own in zip(queries, fold_of, strict=True) if own == fold]
+            )
+        settings = fit(np.ones(len(queries), bool))
+
+    runs = {"held out": held_out, "untuned": run(searcher.settings, list(queries))}
+    means = evaluate(judgments, runs, metrics=["map"], relevance_level=relevance_level).means
+    if output is not None:
+        settings.save(output)
+    return Tuning(settings, means["held out"]["map"], means["untuned"]["map"], len(queries), folds)
+
+
+def _grid(searcher: TopicSearcher) -> Iterator[tuple[str, Sequence[Any]]]:
+    """The values to try for each setting that the scorer uses."""
+    start = searcher.settings
+    if start.scorer == "bm25":
+        yield from (("k1", (0.6, 1.2, 2)), ("b", (0.2, 0.6, 0.8)))
+    elif start.scorer == "qld":
+        yield "mu", (30, 100, 300, 2000)
+    else:
+        mixture = searcher.mixtures[0]
+        if mixture.word_weight and (mu := mixture.documents.mu):
+            yield "mu", [round(mu * factor, 1) for factor in (0.03, 0.1, 0.3, 3)]
+        if mixture.word_weight and mixture.topic_weight:
+            yield "lambda_", (0.3, 0.5, 0.7, 0.9)
+        if start.background:
+            yield "background", (0.01, 0.1, 0.3)
+        if start.feedback:
+            yield from (("feedback_keeps", (0, 1, 5)), ("feedback_documents", (5, 20)))
+        for name in _SCALED if start.blend else ["feedback"]:
+            if (weight := getattr(start, name)) and (name != "dictionary" or searcher.dictionaries):
+                yield name, [round(weight * factor, 3) for factor in _FACTORS]
+
+
+def _average_precisions(run: Mapping[str, Sequence[Any]], relevant: Mapping[str, set[str]]) -> np.ndarray:
+    """The objective of the search. It is needed hundreds of times, and each call of `evaluate` takes seconds."""
+    precisions = []
+    for qid, hits in run.items():
+        ranks = [rank for rank, hit in enumerate(hits, 1) if hit.docid in relevant[qid]]
+        precisions.append(
+            sum(found / rank for found, rank in enumerate(ranks, 1)) / max(len(relevant[qid]), 1)
+        )
+    return np.array(precisions)

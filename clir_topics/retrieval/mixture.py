@@ -1,0 +1,101 @@
+"""The one formula behind every scorer but Lucene's. For query term q and document d,
+
+    P(q|d) = (1 - background)·(λ·Σ_t P(q|t)·P(t|d) + (1 - λ)·Σ_k φ[k,q]·θ[d,k]) + background·P(q)
+
+and a document's score is Σ_q log P(q|d), plus a prior on its length. `words` gives P(q|t), `documents` P(t|d)
+and `topical` the sum over topics. Words or topics that do not know q give FLOOR in place of their sum.
+"""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from clir_topics.lexicon import Weights
+from clir_topics.retrieval.documents import DocumentModels
+from clir_topics.retrieval.query import Query, QueryTerm
+from clir_topics.retrieval.settings import Settings
+from clir_topics.retrieval.topical import TopicEvidence
+from clir_topics.retrieval.words import WordEvidence
+
+FLOOR = 1e-9
+LAMBDA = (0.5, 0.8)
+
+
+class Evidence(NamedTuple):
+    """All that is known of one query term: each source's terms, their sum, and its row in the topics or -1."""
+
+    sources: dict[str, Weights]
+    words: Weights
+    topic_row: int
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.sources and self.topic_row < 0
+
+
+class Mixture:
+    """Scores every document of one index."""
+
+    def __init__(self, words: WordEvidence, topics: TopicEvidence, settings: Settings) -> None:
+        self.index, self.words, self.topics, self.settings = words.index, words, topics, settings
+        self.documents = DocumentModels(self.index, settings.mu, settings.lead)
+        self.lambda_ = self._suited_lambda() if settings.lambda_ is None else settings.lambda_
+        if self.lambda_ and not topics.is_probabilistic:
+            self.lambda_ = 1
+        self.word_weight = (1 - settings.background) * self.lambda_
+        self.topic_weight = (1 - settings.background) * (1 - self.lambda_)
+        self.evidence = lru_cache(100_000)(self._evidence)
+
+    def scores(self, query: Query) -> np.ndarray:
+        """log P(query|d), with the prior. For LSA without words, the cosine."""
+        if not (self.lambda_ or self.topics.is_probabilistic):
+            cosines = self.topics.cosines((term.term, count) for term, count in query.items())
+            return np.zeros(len(self.index), np.float32) if cosines is None else cosines
+        scores = np.float32(self.settings.length_prior * np.sqrt(query.total())) * self._log_lengths
+        for term, count in query.items():
+            logarithms = np.log(probabilities := self.probabilities(term), out=probabilities)
+            scores += logarithms if count == 1 else np.float32(count) * logarithms
+        return scores
+
+    def probabilities(self, term: QueryTerm) -> np.ndarray:
+        """P(q|d)."""
+        _, words, topic_row = self.evidence(term)
+        tolerance = self.settings.tolerance
+        totals = self.documents.probabilities(words.scaled(self.word_weight), tolerance, self.constant(term))
+        if topic_row >= 0:
+            self.topics.add(topic_row, self.topic_weight, totals, tolerance)
+        # Unsmoothed evidence can be nought, and one term must not rule a document out.
+        return (
+            totals if self.documents.mu or self.settings.background else np.maximum(totals, np.float32(FLOOR))
+        )
+
+    def constant(self, term: QueryTerm) -> float:
+        """The part of P(q|d) that no document changes: the background and the floors."""
+        _, words, topic_row = self.evidence(term)
+        unknown = self.word_weight * (not words.size) + self.topic_weight * (topic_row < 0)
+        return self.settings.background * self.words.in_language(term) + FLOOR * unknown
+
+    def _evidence(self, term: QueryTerm) -> Evidence:
+        sources = self.words.weights(term, self.settings) if self.word_weight else {}
+        topic_row = self.topics.row(term.term) if self.topic_weight else -1
+        return Evidence(sources, Weights.total(sources.values()), topic_row)
+
+    def _suited_lambda(self) -> float:
+        """Words outweigh topics as far as the lexicon is sure of them: less so when learned on comparable text."""
+        if self.words.is_monolingual:
+            return LAMBDA[1] - 0.1
+        model, language = self.index.model, self.index.language
+        likeliest = model.lexicons[language, self.words.language].max(axis=1).toarray()
+        sureness = np.average(likeliest, weights=model.vocabularies[language].counts)
+        return float(np.interp(sureness, (0.4, 0.65), LAMBDA))
+
+    @cached_property
+    def inverse_lengths(self) -> np.ndarray:
+        return 1 / np.maximum(self.index.lengths, 1).astype(np.float32)
+
+    @cached_property
+    def _log_lengths(self) -> np.ndarray:
+        """Relative to the average document, so that indexes stay comparable."""
+        lengths = self.documents.lengths + 1
+        return np.log(lengths / lengths.mean())

@@ -1,0 +1,131 @@
+"""The weights of the mixture. A scorer is a name for one choice of them."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from difflib import get_close_matches
+from typing import Any
+
+from clir_topics.errors import InputError
+from clir_topics.formats.text import read_text
+from clir_topics.storage.atomic import StrPath, atomic_file
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What `mixture` and `feedback` read. The defaults are those of the scorer `unigram`."""
+
+    scorer: str = "unigram"
+
+    lambda_: float | None = 1
+    """The weight of words against topics. None: by how sure the model's lexicon is."""
+    mu: float | None = 1000
+    """Dirichlet smoothing. None: by the average length of a document."""
+    background: float = 0
+    """The weight of the term's probability in the query language."""
+    lead: float = 0
+    """Extra occurrences granted to a document's first word, fading over the next ones."""
+    length_prior: float = 0
+    """How much a longer document is favoured."""
+    tolerance: float = 0
+    """Evidence this much weaker than the term's background counts as the same for every document."""
+
+    shared: float = 1
+    aligned: float = 0
+    induced: float = 0
+    dictionary: float = 0
+    cognates: float = 0
+    compounds: float = 0
+    blend: bool = False
+    """Add up the six sources of words above, trusting spelling less for well-known words, or else back off."""
+
+    feedback: float = 0
+    """The weight of the relevance model against the query."""
+    feedback_documents: int = 10
+    feedback_words: int = 25
+    feedback_topics: float = 0.5
+    """The weight of the relevance model's topics against its words."""
+    feedback_keeps: int = 0
+    """So many of the first hits keep their ranks through feedback."""
+
+    k1: float = 0.9
+    b: float = 0.4
+
+    def __post_init__(self) -> None:
+        for field in fields(self)[1:]:
+            value, name = getattr(self, field.name), field.name.rstrip("_")
+            most = 1 if name in ("lambda", "background", "b") else 1e9
+            if value is None and name in ("lambda", "mu"):
+                continue
+            if field.type is bool:
+                if not isinstance(value, bool):
+                    raise InputError(f"{name} is {value!r}; give true or false")
+            elif not isinstance(value, int if field.type is int else int | float) or not 0 <= value <= most:
+                kind = "a whole number" if field.type is int else "a number"
+                raise InputError(f"{name} is {value!r}; give {kind} from 0 to {math.floor(most):,}")
+
+    @classmethod
+    def choose(cls, saved: "Settings | StrPath | None" = None, **changes: Any) -> "Settings":
+        """A scorer's settings, then those `saved` by `tune`, then the `changes` that are not None."""
+        changes = {name: value for name, value in changes.items() if value is not None}
+        if isinstance(saved, Settings):
+            return _of_scorer(saved.as_dict(), changes)
+        if saved is None:
+            return _of_scorer({}, changes)
+        try:
+            values = json.loads(read_text(saved))
+        except json.JSONDecodeError as error:
+            raise InputError(f"this is not JSON ({error.msg}); mend it", saved, error.lineno) from None
+        if not isinstance(values, dict):
+            raise InputError('expected settings such as {"mu": 500}, as `tune` writes them', saved)
+        try:
+            return _of_scorer(values.get("settings", values), changes)  # a run's sidecar serves too
+        except InputError as error:
+            raise InputError(str(error), saved) from None
+
+    @property
+    def is_lucene(self) -> bool:
+        return self.scorer in ("bm25", "qld")
+
+    def as_dict(self) -> dict[str, Any]:
+        return {name.rstrip("_"): value for name, value in asdict(self).items()}
+
+    def save(self, path: StrPath) -> None:
+        with atomic_file(path) as file:
+            file.write(json.dumps(self.as_dict(), indent=2) + "\n")
+
+
+SCORERS = {
+    settings.scorer: settings
+    for settings in (
+        Settings("bm25"),
+        Settings("qld"),
+        Settings("unigram"),
+        Settings("muptm", lambda_=0),
+        Settings("muptm-unigram", lambda_=0.5),
+        Settings("lexicon", induced=1, dictionary=1),
+        Settings("muptm-lexicon", lambda_=0.5, induced=1, dictionary=1),
+        Settings("psq", mu=0, background=0.1, aligned=1, dictionary=1),
+        Settings("relevance", lambda_=0.5, feedback=1),
+        Settings(
+            "fused", lambda_=None, mu=None, background=0.02, lead=3, length_prior=0.12, tolerance=0.02,
+            shared=0.5, aligned=1, dictionary=0.5, cognates=0.5, compounds=0.4, blend=True,
+            feedback=1, feedback_keeps=2,
+        ),
+    )
+}  # fmt: skip
+
+
+def _of_scorer(saved: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
+    values = {"lambda_" if name == "lambda" else name: value for name, value in {**saved, **changes}.items()}
+    scorer = values.get("scorer", "fused")
+    if not isinstance(scorer, str) or scorer not in SCORERS:
+        raise InputError(f"{scorer!r} is no scorer; use one of {', '.join(SCORERS)}")
+    if saved.get("scorer", scorer) != scorer:
+        raise InputError(f"these settings are for {saved['scorer']}, not {scorer}; leave out --scorer")
+    known = [field.name for field in fields(Settings)]
+    for name in values.keys() - known:
+        nearest = get_close_matches(name, known, 1, 0)[0].rstrip("_")
+        raise InputError(f"{name!r} is no setting; did you mean {nearest!r}?")
+    return replace(SCORERS[scorer], **values)
