@@ -17,12 +17,14 @@ from pathlib import Path
 
 import atheris
 
+atheris.enabled_hooks.add("RegEx")  # lets it learn what the readers' patterns look for
 with atheris.instrument_imports(include=["clir_topics.formats"]):
     from clir_topics import formats
-from clir_topics.errors import InputError
+    from clir_topics.errors import InputError
 
-PAGES = b'<doc id="1" url="?curid=1" title="Kat">\nKat\n</doc>\n<doc id="2" url="?curid=2" title="Cat">\nCat\n</doc>\n'
-SGML = b"<DOC>\n<DOCNO> a </DOCNO>\n<BODY><TI><P>caf\xe9 &amp; &#233; <![CDATA[x]]><!-- y --></P></TI></BODY>\n</DOC>\n"
+PAGE = b'<doc id="%d" url="?curid=%d" title="%s">\ntext\n</doc>\n'
+PAGES = PAGE % (1, 1, b"Kat") + PAGE % (2, 2, b"Cat")
+SGML = b"<DOC>\n<DOCNO> a </DOCNO>\n<BODY><TI>\xe9 &amp; &#233; <![CDATA[x]]><!-- y --></TI></BODY>\n</DOC>\n"
 
 
 def archive(content: bytes) -> bytes:
@@ -77,28 +79,59 @@ def run(path: Path) -> object:
 
 # Each reader, with the files that it starts from.
 READERS: list[tuple[Callable[[Path], object], list[bytes]]] = [
-    (documents, [
-        SGML, PAGES, gzip.compress(SGML), SGML.decode("latin-1").encode("utf-16"),
-        b'{"id": 1, "title": "a", "text": "\\ud83d", "label": NaN}\n', b'[{"docid": "a", "contents": ["b"]}]',
-        b'id\ttitle\ttext\na\tb\t"c\n""d"""\n', b'id,text\na,"b"\n', b"<CHAPTER ID=1>\na\n<SPEAKER ID=2>\nb\n<P>\n",
-    ]),
-    (lambda path: documents(saved(path, with_checksums(path.read_bytes()))), [archive(SGML), archive(gzip.compress(SGML))]),
-    (lambda path: documents(saved(path.parent / "folder" / "a.txt", path.read_bytes()).parent), [b"text\n", SGML]),
-    (lambda path: formats.read_topics(path, language="nl"), [
-        b"<top>\n<num> Number: 1\n<title> a\n<desc> Description:\nb\n</top>\n",
-        b'<top lang="nl"><num>C041</num><NL-title>a</NL-title><narr lang="en">b</narr></top>',
-        b'{"topic_id": 1, "topics": [{"lang": "nld", "source": "human", "topic_title": "a"}]}\n',
-        b"1\ta &quot;\n", b"qid;query\n1;a\n", b"1: a\n",
-    ]),
-    (formats.read_qrels, [b"1 0 a 1\n1 0 b -1\n", b"query-id\tcorpus-id\tscore\n1\ta\t1\n", b'"1",0,"a",1\n']),
+    (
+        documents,
+        [
+            SGML,
+            PAGES,
+            gzip.compress(SGML),
+            SGML.decode("latin-1").encode("utf-16"),
+            b'{"id": 1, "title": "a", "text": "\\ud83d", "label": NaN}\n',
+            b'[{"docid": "a", "contents": ["b"]}]',
+            b'id\ttitle\ttext\na\tb\t"c\n""d"""\n',
+            b'id,text\na,"b"\n',
+            b"<CHAPTER ID=1>\na\n<SPEAKER ID=2>\nb\n<P>\n",
+        ],
+    ),
+    (
+        lambda path: documents(saved(path, with_checksums(path.read_bytes()))),
+        [archive(SGML), archive(gzip.compress(SGML))],
+    ),
+    (
+        lambda path: documents(saved(path.parent / "folder" / "a.txt", path.read_bytes()).parent),
+        [b"text\n", SGML],
+    ),
+    (
+        lambda path: formats.read_topics(path, language="nl"),
+        [
+            b"<top>\n<num> Number: 1\n<title> a\n<desc> Description:\nb\n</top>\n",
+            b'<top lang="nl"><num>C041</num><NL-title>a</NL-title><narr lang="en">b</narr></top>',
+            b'{"topic_id": 1, "topics": [{"lang": "nld", "source": "human", "topic_title": "a"}]}\n',
+            b"1\ta &quot;\n",
+            b"qid;query\n1;a\n",
+            b"1: a\n",
+        ],
+    ),
+    (
+        formats.read_qrels,
+        [b"1 0 a 1\n1 0 b -1\n", b"query-id\tcorpus-id\tscore\n1\ta\t1\n", b'"1",0,"a",1\n'],
+    ),
     (run, [b"1 Q0 a 1 2.5 t\n1 Q0 b 2 -1e-45 t\n", b"qid,docno,score\n1,a,2\n"]),
-    (formats.read_dictionary, [b"a b\n", b"a\tb c\t-0.5\n<eps>\tb\t-1\n", b'{"a": {"b": 0.5}}', b"source;target\na;b\n"]),
+    (
+        formats.read_dictionary,
+        [b"a b\n", b"a\tb c\t-0.5\n<eps>\tb\t-1\n", b'{"a": {"b": 0.5}}', b"source;target\na;b\n"],
+    ),
     (dictd, [b"cat\tA\tV\n====cat /kat/ <n>\n1. a, b\n"]),
-    (lambda path: training(path, saved(path.with_name("pages"), PAGES)), [
-        b"1\t2\n", b"en\tnl\nCat\tKat\n", b"-- Database: nlwiki\nINSERT INTO `langlinks` VALUES (1,'en','Cat');\n",
-    ]),
+    (
+        lambda path: training(path, saved(path.with_name("pages"), PAGES)),
+        [
+            b"1\t2\n",
+            b"en\tnl\nCat\tKat\n",
+            b"-- Database: nlwiki\nINSERT INTO `langlinks` VALUES (1,'en','Cat');\n",
+        ],
+    ),
     (lambda path: training(path, path, line_parallel=True), [b"a\n\nb\r\n"]),
-]  # fmt: skip
+]
 
 
 def main() -> None:

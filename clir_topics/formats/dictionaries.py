@@ -102,7 +102,8 @@ def _json_entries(file: TextFile) -> Iterator[DictionaryEntry]:
                 raise file.error(
                     f"expected {{translation: probability}} under {quoted(source)}, as in PSQ's tables"
                 )
-            yield from (DictionaryEntry(source, target, weight) for target, weight in targets.items())
+            for target, weight in targets.items():  # JSON's integers can be too large for float()
+                yield DictionaryEntry(source, target, weight if type(weight) is float else float(str(weight)))
 
 
 def write_dictionary(path: StrPath, entries: Iterable[DictionaryEntry]) -> None:

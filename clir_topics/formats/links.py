@@ -61,7 +61,7 @@ def _langlinks(file: TextFile, languages: Sequence[str]) -> LinkTable:
     for block in file.byte_blocks():  # as bytes, since the dump cuts long titles in mid-character
         for page, code, title in row.findall(block):
             titles[codes[code]][page.decode()] = re.sub(rb"\\(.)", rb"\1", title).decode(errors="replace")
-    database = re.search(rb"Database: (\w+)wiki\b", file.head)
+    database = re.search(rb"Database: (\w{2,20})wiki\b", file.head)
     if database and database[1] not in codes:
         raise file.error(
             f"these are the links of {database[1].decode()}wiki; give those of a corpus's language"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from clir_topics.errors import InputError
+from clir_topics.formats.datasets import find_dataset
 from clir_topics.formats.document_files import document_format
 from clir_topics.formats.documents import document_text, read_records
 from clir_topics.formats.folders import members
@@ -116,7 +117,7 @@ def _align_lines(corpora: list[_Corpus]) -> None:
 
 
 def _is_plain_file(path: StrPath, encoding: str | None) -> bool:
-    if str(path).startswith("irds:") or Path(path).is_dir():
+    if Path(path).is_dir() or find_dataset(path, "docs"):
         return False
     with closing(members(path)) as files:
         for name, relative_path, stream in files:

@@ -53,6 +53,10 @@ def test_bad_dictionaries_are_refused_with_the_cause(save, content, cause):
         read_dictionary(save(content), languages=("en", "el"))
 
 
+def test_a_logarithm_too_large_for_a_float_is_probability_zero(save):
+    assert read_dictionary(save('{"bee": {"bij": -1' + "0" * 400 + "}}")) == [("bee", "bij", 0.0)]
+
+
 @pytest.mark.parametrize("name", ["a.tsv", "a.tsv.gz", "a.json", "a.json.gz"])
 def test_a_written_dictionary_reads_back(tmp_path, name):
     write_dictionary(tmp_path / name, ENTRIES)

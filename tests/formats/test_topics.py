@@ -69,19 +69,27 @@ NEUCLIR = json.dumps({
     [
         (TREC, "en", {"051": "Bees & honey Who keeps bees?"}),
         (CLEF_2000.encode("latin-1"), "es", {"7": "Abejas ¿Quién las cría?"}),
-        (CLEF_2001.encode("latin-1"), "nl", {"41": "Bijen in België Wie houdt ze?", "140": "Honing Prijs < 5 & meer"}),
+        (
+            CLEF_2001.encode("latin-1"),
+            "nl",
+            {"41": "Bijen in België Wie houdt ze?", "140": "Honing Prijs < 5 & meer"},
+        ),
         ("<top><num>C141</num><RU-title>Пчёлы</RU-title></top>", "ru", {"141": "Пчёлы"}),
         (CLEF_2007, "cs", {"10.2452/401-AH": "Včely Kdo?"}),
         (CLEF_2008, "en", {"41-AH": "Bees & wild wasps Is a<b &amp; so on?"}),
         (NEUCLIR, "en", {"7": "Bees …"}),
-        ('1\t&quot;Hard&quot; cut&copy\n\n2\t"open quote\n3\tshut"\n', "en", {"1": '"Hard" cut&copy', "2": '"open quote', "3": 'shut"'}),
+        (
+            '1\t&quot;Hard&quot; cut&copy\n\n2\t"open quote\n3\tshut"\n',
+            "en",
+            {"1": '"Hard" cut&copy', "2": '"open quote', "3": 'shut"'},
+        ),
         ('{"id": 1, "title": "bees"}\n{"_id": "b", "text": "wasps"}\n', "en", {"1": "bees", "b": "wasps"}),
         ("Query ID\tTitle\tDescription\tRemarks\n1\tbees\twho?\tcheck\n", "en", {"1": "bees who?"}),
         ('qid,query\nq,"bees, wasps"\n', "en", {"q": "bees, wasps"}),
         ("# typed\n1  bees and wasps\n2: honey\n", "en", {"1": "bees and wasps", "2": "honey"}),
         ("1\tcafe\u0301\n", "fr", {"1": "café"}),
     ],
-)  # fmt: skip
+)
 def test_content_decides_the_format(save, content, language, expected):
     assert read_topics(save(content, "topics.txt"), language=language) == expected
 
@@ -118,9 +126,7 @@ def test_a_declared_language_must_agree(save, content):
 
 
 def test_language_chooses_among_a_topics_fields(save):
-    path = save(
-        '<topic><identifier>1</identifier><title lang="en">Bees</title><title lang="de">Bienen</title></topic>'
-    )
+    path = save('<topic><num>1</num><title lang="en">Bees</title><title lang="de">Bienen</title></topic>')
     assert read_topics(path, language="DE") == {"1": "Bienen"}
 
 

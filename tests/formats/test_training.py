@@ -24,10 +24,16 @@ def corpus(save):
 
 @pytest.fixture
 def europarl(save, tmp_path):
-    save('<CHAPTER ID=1>\nBudget\n<SPEAKER ID=1 NAME="A">\nYes.\n<P>\nNo.\n<SPEAKER ID=2 NAME="B">\nOnly here\n'
-         '<CHAPTER ID=2>\n<SPEAKER ID=3 LANGUAGE="NL" NAME="C">\nFish\n', "txt/en/ep-00-01-17.txt")  # fmt: skip
-    save('<CHAPTER ID="001">\nBegroting\n<SPEAKER ID="001" NAME="A">\nJa. Nee.\n'
-         '<CHAPTER ID="002">\n<SPEAKER ID="003" NAME="C">\nVis\n', "txt/nl/ep-00-01-17.txt")  # fmt: skip
+    english = (
+        '<CHAPTER ID=1>\nBudget\n<SPEAKER ID=1 NAME="A">\nYes.\n<P>\nNo.\n<SPEAKER ID=2>\nOnly here\n'
+        '<CHAPTER ID=2>\n<SPEAKER ID=3 LANGUAGE="NL" NAME="C">\nFish\n'
+    )
+    dutch = (
+        '<CHAPTER ID="001">\nBegroting\n<SPEAKER ID="001" NAME="A">\nJa. Nee.\n'
+        '<CHAPTER ID="002">\n<SPEAKER ID="003" NAME="C">\nVis\n'
+    )
+    save(english, "txt/en/ep-00-01-17.txt")
+    save(dutch, "txt/nl/ep-00-01-17.txt")
     save("<CHAPTER ID=1>\nNext day\n", "txt/en/ep-00-01-18.txt")
     save("Zonder sprekers\n", "txt/nl/ep-00-01-19.txt")
     return [(code, tmp_path / "txt" / code) for code in ("en", "nl")]
@@ -55,8 +61,10 @@ def wikipedia(save, tmp_path):
 
 
 PAGES = ["1=Eén", "Bee=Bij", "King's Day=Koningsdag", "Unlinked"]
-LANGLINKS = rb"""-- Host: db    Database: nlwiki
-INSERT INTO `langlinks` VALUES (7,'de','Biene'),(7,'en','Bee'),(1,'en','King\'s Day'),(4,'en','1'),(5,'en','""" + b"\xc3');\n"  # fmt: skip
+LANGLINKS = (
+    b"-- Host: db    Database: nlwiki\nINSERT INTO `langlinks` VALUES "
+    b"(7,'de','Biene'),(7,'en','Bee'),(1,'en','King\\'s Day'),(4,'en','1'),(5,'en','Cut \xc3');\n"
+)
 
 
 def test_ids_align_whatever_the_order_or_format(corpus):
