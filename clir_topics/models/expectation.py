@@ -39,10 +39,10 @@ class ExpectedCounts(NamedTuple):
 
 
 class MStep(NamedTuple):
-    """How a model turns expected counts into weights: the documents', and those of one language's words."""
+    """How a model turns expected counts into weights: the documents', and those of each language's words."""
 
     documents: Callable[[np.ndarray], Weights]
-    words: Callable[[np.ndarray], Weights]
+    words: Sequence[Callable[[np.ndarray], Weights]]
 
 
 class Alternation:
@@ -58,11 +58,11 @@ class Alternation:
         require_memory(needed, f"fitting {num_topics} topics by EM", "use fewer topics or --method gibbs")
 
     def run(
-        self, m_step: MStep, iterations: int, seed: int, monitor: Monitor
+        self, start: Callable[[], ExpectedCounts], m_step: MStep, iterations: int, monitor: Monitor
     ) -> tuple[list[sparse.csr_array], np.ndarray]:
         """Each language's `word_topic`, and the trace. No half of a round can lower the objective."""
         saved = monitor.restore()
-        counts = ExpectedCounts(saved["documents"], saved["words"]) if saved else self._start(seed)
+        counts = ExpectedCounts(saved["documents"], saved["words"]) if saved else start()
         trace = saved["trace"].tolist() if saved else []
         b = self._word_weights(counts.words, m_step)
         for iteration in range(len(trace) + 1, iterations + 1):
@@ -78,12 +78,16 @@ class Alternation:
         stored = counts.words * (counts.words >= _SMALLEST_STORED_COUNT)
         return [sparse.csr_array(stored[language]) for language in self.languages], np.array(trace)
 
-    def _start(self, seed: int) -> ExpectedCounts:
+    def spectral_start(self, seed: int) -> ExpectedCounts:
         theta = starting_mixtures(self.by_document, self.num_topics, seed)
         return ExpectedCounts(theta * self.by_document.sum(axis=1)[:, None], self.by_word @ theta)
 
     def _word_weights(self, words: np.ndarray, m_step: MStep) -> Weights:
-        sides = map_threads(m_step.words, (words[language] for language in self.languages), self.threads)
+        sides = map_threads(
+            lambda side: m_step.words[side](words[self.languages[side]]),
+            range(len(self.languages)),
+            self.threads,
+        )
         return Weights(np.concatenate([side.values for side in sides]), sum(side.objective for side in sides))
 
     def _expect(

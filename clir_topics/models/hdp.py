@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 from scipy import sparse
+from scipy.special import gammaln
 
-from clir_topics.models.diagnostics.evidence import word_likelihood
 from clir_topics.models.estimator import Monitor, TopicEstimator
 from clir_topics.models.hdp_franchise import Customers, Seating, reorder_dishes, reseat_customers
 from clir_topics.models.topics import Topics
@@ -15,14 +15,14 @@ from clir_topics.resources import require_memory
 _FEWEST_FIRST_TOPICS = 50
 _NEW_TOPICS_PER_SWEEP = 32
 _BYTES_PER_TOKEN = 64
-# A generous first β gives broad topics that then divide. Fragments, which a small one gives, hardly ever merge.
-_FIRST_BETA, _BETA_STEP = 0.1, 0.1
+# A generous first β gives broad topics that then divide. A small one gives fragments that hardly merge.
+_FIRST_BETA, _BETA_STEP = 0.2, 0.1
 # Shape and rate of the vague Gamma prior on each of α, β and γ.
 _SHAPE, _RATE = 1.0, 0.1
 
 
 class HDP(TopicEstimator):
-    """Gibbs sampling in the Chinese restaurant franchise, starting from `n_components` topics, but at least 50.
+    """Gibbs sampling in the Chinese restaurant franchise. It starts from max(`n_components`, 50) topics.
 
     `alpha` is a document's readiness to open a table and `gamma` the corpus's readiness to open a topic.
     They and each language's `beta`, on which the number of topics depends most, are sampled unless given.
@@ -36,7 +36,7 @@ class HDP(TopicEstimator):
         alpha: float | None = None,
         beta: float | None = None,
         gamma: float | None = None,
-        max_iter: int = 200,
+        max_iter: int = 300,
         random_state: int = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -65,12 +65,13 @@ class HDP(TopicEstimator):
             seating = _seat(customers, seating.tables, seating.table_topics)
 
             topics, tables = _topics(customers, seating, priors), seating.topic_tables.sum()
+            sides = zip(topics.word_topic, betas, strict=True)
             priors = np.hstack([
                 self.alpha or _concentration(alpha, np.diff(customers.offsets), tables, random),
                 self.gamma or _concentration(gamma, np.array([tables]), topics.num_topics, random),
-                *(self.beta or _smoothing(*side, random) for side in zip(topics.word_topic, betas, strict=True)),
+                *(self.beta or _smoothing(side, beta, random) for side, beta in sides),
             ], dtype=np.float64)  # fmt: skip
-            objective = sum(map(word_likelihood, topics.word_topic, priors[2:])) / len(by_table)
+            objective = sum(map(_word_likelihood, topics.word_topic, priors[2:])) / len(by_table)
             trace.append([iteration, objective])
             if monitor.step(iteration, objective):
                 monitor.save(_state(seating.tables, seating.table_topics, priors, trace))
@@ -141,7 +142,7 @@ def _tally(values: np.ndarray, size: int) -> np.ndarray:
 
 
 def _concentration(current: float, sizes: np.ndarray, tables: int, random: np.random.Generator) -> float:
-    """Sample the concentration of restaurants of these `sizes` with `tables` in all (Teh et al., appendix A)."""
+    """Sample the concentration of restaurants of these `sizes` with `tables` in all, as Teh et al. do."""
     sizes = sizes[sizes > 0]
     shape = _SHAPE + tables - (random.random(len(sizes)) < sizes / (sizes + current)).sum()
     rate = _RATE - np.log(random.beta(current + 1, sizes)).sum()
@@ -149,8 +150,15 @@ def _concentration(current: float, sizes: np.ndarray, tables: int, random: np.ra
 
 
 def _smoothing(word_topic: sparse.csr_array, current: float, random: np.random.Generator) -> float:
-    """One Metropolis step for β. Its steps are short, lest the random start's flat topics draw β up for good."""
+    """One Metropolis step for β. It is short, lest the random start's flat topics draw β up for good."""
     proposal = current * np.exp(random.normal(0, _BETA_STEP))
-    gain = word_likelihood(word_topic, proposal) - word_likelihood(word_topic, current)
+    gain = _word_likelihood(word_topic, proposal) - _word_likelihood(word_topic, current)
     gain += _SHAPE * np.log(proposal / current) - _RATE * (proposal - current)
     return proposal if gain > -random.standard_exponential() else current
+
+
+def _word_likelihood(word_topic: sparse.csr_array, beta: float) -> float:
+    """One language's log P(w | z) = Σ_k log [Γ(V·β) / Γ(v[k] + V·β) · Π_w Γ(v[k,w] + β) / Γ(β)]."""
+    counts, mass = word_topic.data.astype(np.float64), word_topic.shape[0] * beta
+    totals = np.bincount(word_topic.indices, counts)
+    return (gammaln(counts + beta) - gammaln(beta)).sum() + (gammaln(mass) - gammaln(totals + mass)).sum()

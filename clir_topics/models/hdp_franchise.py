@@ -1,11 +1,11 @@
-"""Gibbs moves in the Chinese restaurant franchise (Teh, Jordan, Beal and Blei 2006, section 5.1).
+"""Gibbs moves in the Chinese restaurant franchise (Teh, Jordan, Beal and Blei 2006).
 
 An aligned document is a restaurant and its tokens, of every language, are the customers. They sit at tables,
 and each table serves one topic. With n[t] customers at table t, m[k] tables serving topic k, and
 
     f_k(w) = (v_l[k,w] + β_l) / (v_l[k] + V_l·β_l)    for word w of language l; 1/V_l for a new topic,
 
-a customer joins table t ∝ n[t]·f_k(w), or a new one ∝ α·(Σ_k m[k]·f_k(w) + γ/V_l) / (Σ_k m[k] + γ), and a table
+a customer joins table t ∝ n[t]·f_k(w), or a new one ∝ α·(Σ_k m[k]·f_k(w) + γ/V_l) / (Σ_k m[k] + γ). A table
 takes topic k ∝ m[k]·f_k(its words), or a new one ∝ γ·f_new(its words). Counts leave out whoever is moving.
 """
 

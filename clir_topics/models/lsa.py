@@ -17,8 +17,8 @@ _BYTES_PER_LOADING = 32
 class LSA(TopicEstimator):
     """A truncated SVD, U·D·Vᵀ, of tf-idf vectors that hold an aligned document's words in all its languages.
 
-    The loadings are idf·V, so a new text in any one language is placed by `counts @ word_topic`. The objective
-    is the share of the matrix's squared length that the dimensions keep.
+    The loadings are idf·V, so a new text in any one language is placed by `counts @ word_topic`. The
+    objective is the share of the matrix's squared length that the dimensions keep.
     """
 
     def __init__(self, n_components: int = 100, *, random_state: int = 0, n_jobs: int | None = None) -> None:

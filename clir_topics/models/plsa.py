@@ -13,7 +13,7 @@ from clir_topics.models.topics import Topics
 class PLSA(TopicEstimator):
     """Maximises Σ n(d,w)·log Σ_k P(w|k)·P(k|d). Aligned documents share P(k|d).
 
-    `beta` takes no part in training. It smooths the fitted φ, so that no word of a new text has probability 0.
+    `beta` takes no part in training. It smooths the fitted φ, so that no word has probability 0.
     """
 
     def __init__(
@@ -33,8 +33,9 @@ class PLSA(TopicEstimator):
 
     def _fit(self, counts: list[sparse.csr_array], monitor: Monitor) -> tuple[list[Topics], np.ndarray]:
         corpus = Alternation(counts, self.n_components, self.n_jobs)
-        m_step = MStep(documents=partial(_proportions, axis=1), words=partial(_proportions, axis=0))
-        word_topic, trace = corpus.run(m_step, self.max_iter, self.random_state, monitor)
+        m_step = MStep(partial(_proportions, axis=1), [partial(_proportions, axis=0)] * len(counts))
+        start = partial(corpus.spectral_start, self.random_state)
+        word_topic, trace = corpus.run(start, m_step, self.max_iter, monitor)
         priors = np.zeros(self.n_components), np.full(len(counts), float(self.beta))
         return [Topics("plsa", word_topic, *priors)], trace
 

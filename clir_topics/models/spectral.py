@@ -43,7 +43,7 @@ def starting_mixtures(counts: sparse.csr_array, num_topics: int, seed: int) -> n
 
 @_one_thread
 def _varimax(axes: np.ndarray) -> np.ndarray:
-    """Orthonormal `axes`, turned so that each row lies along few of them, and mostly on their positive side."""
+    """Orthonormal `axes`, turned so that each row lies along few of them, mostly on the positive side."""
     turned = axes
     for _ in range(_ROTATION_ROUNDS):
         squares = turned * turned

@@ -1,16 +1,19 @@
 """LDA and BiLDA by mean-field variational inference (Blei, Ng and Jordan 2003; De Smet and Moens 2009)."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 from scipy import sparse
 from scipy.special import digamma, gammaln
 
-from clir_topics.models.estimator import Monitor, TopicEstimator
-from clir_topics.models.expectation import SMALLEST_WEIGHT, Alternation, MStep, Weights
+from clir_topics.models.estimator import Monitor, TopicEstimator, Unmonitored
+from clir_topics.models.expectation import SMALLEST_WEIGHT, Alternation, ExpectedCounts, MStep, Weights
+from clir_topics.models.inference import infer
 from clir_topics.models.topics import Topics
 
 _NEGLIGIBLE_COUNT = 1e-6
+_TIGHTENING_ROUNDS = 40
 
 
 class VariationalLDA(TopicEstimator):
@@ -39,29 +42,49 @@ class VariationalLDA(TopicEstimator):
 
     def _fit(self, counts: list[sparse.csr_array], monitor: Monitor) -> tuple[list[Topics], np.ndarray]:
         alpha = 50 / self.n_components if self.alpha is None else float(self.alpha)
-        corpus = Alternation(counts, self.n_components, self.n_jobs)
-        m_step = MStep(partial(_posterior, prior=alpha, axis=1), partial(_posterior, prior=self.beta, axis=0))
-        word_topic, trace = corpus.run(m_step, self.max_iter, self.random_state, monitor)
         priors = np.full(self.n_components, alpha), np.full(len(counts), float(self.beta))
+        corpus = Alternation(counts, self.n_components, self.n_jobs)
+        start = partial(corpus.spectral_start, self.random_state)
+        word_topic, trace = corpus.run(start, _m_step(*priors), self.max_iter, monitor)
         return [Topics("variational", word_topic, *priors)], trace
 
 
-def _posterior(expected: np.ndarray, prior: float, axis: int) -> Weights:
-    """exp E[log p] under each q = Dir(prior + expected) along `axis`, and the bound's -Σ KL(q ‖ Dir(prior))."""
+def evidence_bound(topics: Topics, counts: Sequence[sparse.csr_array], threads: int | None = None) -> float:
+    """A lower bound on log P(words | K, α, β) per token, tightened from `topics` fitted to `counts`."""
+    corpus = Alternation(counts, topics.num_topics, threads)
+    documents = np.zeros((counts[0].shape[0], topics.num_topics), np.float32)
+    for language, side in enumerate(counts):
+        documents += infer(topics, side, language, threads=threads).dense() * side.sum(axis=1)[:, None]
+    start = ExpectedCounts(documents, sparse.vstack(topics.word_topic).toarray())
+    _, trace = corpus.run(
+        lambda: start, _m_step(topics.alpha, topics.beta), _TIGHTENING_ROUNDS, Unmonitored()
+    )
+    return float(trace[-1, 1])
+
+
+def _m_step(alpha: np.ndarray, betas: np.ndarray) -> MStep:
+    return MStep(
+        partial(_posterior, prior=alpha, axis=1), [partial(_posterior, prior=b, axis=0) for b in betas]
+    )
+
+
+def _posterior(expected: np.ndarray, prior: np.ndarray, axis: int) -> Weights:
+    """exp E[log p] under each q = Dir(prior + expected) along `axis`, and -Σ KL(q ‖ Dir(prior))."""
     # Nearly all counts vanish after a few rounds, and the special functions are needed only for the rest.
     live = np.flatnonzero(expected > _NEGLIGIBLE_COUNT)
     counts = expected.ravel()[live].astype(np.float64)
     rows, columns = np.divmod(live, expected.shape[1])
-    owners = rows if axis else columns
-    prior_total = prior * expected.shape[axis]
+    owners, places = (rows, columns) if axis else (columns, rows)
+    prior = np.broadcast_to(prior, expected.shape[axis])
+    prior_total, posterior = prior.sum(), prior[places] + counts
     totals = prior_total + np.bincount(owners, counts, expected.shape[1 - axis])
     total_logs = digamma(totals)
-    live_logs = digamma(prior + counts) - total_logs[owners]
-    divergence = (counts * live_logs - gammaln(prior + counts) + gammaln(prior)).sum()
+    live_logs = digamma(posterior) - total_logs[owners]
+    divergence = (counts * live_logs - gammaln(posterior) + gammaln(prior)[places]).sum()
     divergence += (gammaln(totals) - gammaln(prior_total)).sum()
 
-    logs = np.empty_like(expected)
-    logs[:] = np.expand_dims(digamma(prior) - total_logs, axis)
+    prior_logs = np.expand_dims(digamma(prior), 1 - axis)
+    logs = np.subtract(prior_logs, np.expand_dims(total_logs, axis), dtype=np.float32)
     logs.ravel()[live] = live_logs
     # A row's scale cancels in the E-step. Taking it out keeps float32 in range; its tokens repay it here.
     scales = logs.max(axis=1, keepdims=True)

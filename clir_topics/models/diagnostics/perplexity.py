@@ -1,4 +1,4 @@
-"""Perplexity by document completion: half of a document's tokens give θ, which must predict the other half."""
+"""Perplexity by document completion: half of a document's tokens give θ, which must predict the rest."""
 
 from typing import NamedTuple
 

@@ -7,15 +7,15 @@ import numpy as np
 from scipy import sparse
 
 from clir_topics.errors import InputError
-from clir_topics.models.diagnostics.evidence import marginal_likelihood
 from clir_topics.models.diagnostics.perplexity import complete_documents
 from clir_topics.models.estimator import TopicEstimator
+from clir_topics.models.variational import evidence_bound
 
 _HELD_OUT_ONE_IN = 10
 
 
 class Candidate(NamedTuple):
-    """One K's two log-likelihoods per token: of held-out documents, and of the rest with z summed out."""
+    """One K's log-likelihoods per token: of the held-out documents, and the marginal one of the rest."""
 
     num_topics: int
     held_out: float
@@ -23,12 +23,14 @@ class Candidate(NamedTuple):
 
 
 def assess(sampler: TopicEstimator, counts: Sequence[sparse.csr_array], seed: int = 0) -> Candidate:
-    """Fit a Gibbs `sampler` that keeps several samples on nine documents in ten, and complete the others.
+    """Fit `sampler` on nine documents in ten, and complete the others.
 
-    The split follows from `seed` alone, so every K is judged on the same tokens.
+    The split follows from `seed` alone, so every K is judged on the same tokens. The marginal likelihood is
+    bounded from below, since the harmonic mean of samples keeps rising with K, far past a planted number.
     """
     held_out = np.random.default_rng(seed).permutation(counts[0].shape[0]) % _HELD_OUT_ONE_IN == 1
-    sampler.fit([side[~held_out] for side in counts])
+    training = [side[~held_out] for side in counts]
+    sampler.fit(training)
     likelihood, tokens = np.sum(
         [
             complete_documents(sampler.topics_, side[held_out], language, seed=seed, threads=sampler.n_jobs)
@@ -38,5 +40,5 @@ def assess(sampler: TopicEstimator, counts: Sequence[sparse.csr_array], seed: in
     )
     if not tokens:
         raise InputError("the corpus is too small to hold any words out; give more documents")
-    marginal = marginal_likelihood(sampler.samples_) / sampler.topics_.topic_totals.sum()
-    return Candidate(sampler.topics_.num_topics, float(likelihood / tokens), float(marginal))
+    marginal = evidence_bound(sampler.topics_, training, sampler.n_jobs)
+    return Candidate(sampler.topics_.num_topics, float(likelihood / tokens), marginal)

@@ -1,0 +1,104 @@
+"""The topic browser: one offline page."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+from matplotlib.ticker import MaxNLocator
+
+from clir_topics.applications.inspection import tables
+from clir_topics.applications.inspection.annotation import pieces
+from clir_topics.evaluation.figures import COLOURS, inline_svg, new_figure, series_style
+from clir_topics.evaluation.page import write_page
+from clir_topics.models.diagnostics.stability import Matching
+from clir_topics.storage.atomic import StrPath
+
+_TEMPLATE = Path(__file__).with_name("templates") / "browser.html"
+_OBJECTIVES = {
+    "gibbs": "log P(words, assignments) per token",
+    "hdp": "log P(words | assignments) per token",
+    "plsa": "Log-likelihood per token",
+    "variational": "Variational bound per token",
+}
+
+
+def write_report(path: StrPath, findings: tables.Findings, matching: Matching | None) -> None:
+    objective, choice = _OBJECTIVES.get(findings["model"]["method"]), findings.get("num_topics")
+    write_page(
+        path,
+        _TEMPLATE,
+        findings=findings,
+        data=_browser_data(findings),
+        tables=tables,
+        pieces=pieces,
+        trace=objective and _trace(np.array(findings["trace"]), objective),
+        heat_map=matching and _heat_map(matching),
+        curve=choice and _curve(choice),
+    )
+
+
+def _browser_data(findings: tables.Findings) -> dict[str, Any]:
+    """The topics in few bytes: rounded, without keys, and with each document's opening stored once."""
+    documents: dict[tuple[str, str], int] = {}
+    matches = {match["topic"]: match for match in findings.get("stability", {}).get("matches", ())}
+
+    def listed(document: dict[str, Any]) -> tuple[int, float]:
+        number = documents.setdefault((document["id"], document["opening"]), len(documents))
+        return number, round(document["weight"], 3)
+
+    languages = findings["model"]["languages"]
+    topics = [
+        {
+            "share": topic["share"],
+            "words": [
+                [(each["word"], round(each["weight"], 4)) for each in topic["words"][code]]
+                for code in languages
+            ],
+            "npmi": topic.get("npmi", {}),
+            "documents": {code: list(map(listed, side)) for code, side in topic.get("documents", {}).items()},
+            "match": matches.get(topic["topic"]),
+        }
+        for topic in findings["topics"]
+    ]
+    return {
+        "languages": languages,
+        "npmi": list(findings.get("npmi", ())),
+        "topics": topics,
+        "documents": list(documents),
+    }
+
+
+def _trace(trace: np.ndarray, objective: str) -> Markup:
+    with new_figure(7, 3) as figure:
+        axes = figure.subplots()
+        axes.plot(*trace.T, color=COLOURS[0], marker="o" if len(trace) <= 40 else "", markersize=3)
+        axes.set(xlabel="Iteration", ylabel=objective)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        return inline_svg(figure)
+
+
+def _heat_map(matching: Matching) -> Markup:
+    with new_figure(5.6, 4.6) as figure:
+        axes = figure.subplots()
+        image = axes.imshow(matching.ordered(), cmap="Blues_r", vmin=0, aspect="auto")
+        axes.set(
+            xlabel="The other run's topics, by rank of match", ylabel="This run's topics, by rank of match"
+        )
+        axes.grid(False)
+        axes.locator_params(integer=True)
+        figure.colorbar(image, label="Symmetric KL (bits)")
+        return inline_svg(figure)
+
+
+def _curve(choice: dict[str, Any]) -> Markup:
+    sizes = [each["num_topics"] for each in choice["curve"]]
+    titles = {"held_out": "Held-out likelihood", "marginal": "Marginal likelihood (lower bound)"}
+    with new_figure(9, 3.2) as figure:
+        for position, (axes, name) in enumerate(zip(figure.subplots(1, 2), titles, strict=True)):
+            axes.plot(sizes, [each[name] for each in choice["curve"]], **series_style(position))
+            axes.axvline(choice[f"best_{name}"], color=COLOURS[position], linestyle=":")
+            axes.set(title=titles[name], xscale="log", xlabel="Topics", ylabel="Log per token")
+            axes.set_xticks(sizes, map(str, sizes))
+            axes.minorticks_off()
+        return inline_svg(figure)
