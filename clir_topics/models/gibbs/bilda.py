@@ -36,7 +36,7 @@ _LEAST_PRIOR, _MOST_PRIOR = 1e-9, 1e9
 class BiLDA(TopicEstimator):
     """LDA in which aligned documents share one θ and each language has its own φ (Mimno et al., 2009).
 
-    One language gives plain LDA. `alpha` (50/K by default) and `beta` are the priors of one topic and one word.
+    One language gives plain LDA. `alpha` (50/K by default) is one topic's prior, and `beta` one word's.
     Of the `max_iter` sweeps, the last gives a sample, as do `n_samples - 1` earlier ones, `sample_spacing`
     apart. During the first `burn_in` (a quarter by default) no sample is kept and no prior is learned.
 
@@ -106,7 +106,7 @@ class BiLDA(TopicEstimator):
         return range(self.max_iter, self._burn_in, -self.sample_spacing)[: self.n_samples]
 
     def _stride(self, sweep: int) -> int:
-        """Topics form in about as many passes over a part of the corpus as over all, so they start on a part."""
+        """Topics need as many passes to form on a part of the corpus as on all, so they start on a part."""
         stage = min(10, self._burn_in // 5)
         return 4 if sweep <= stage else 2 if sweep <= 2 * stage else 1
 
