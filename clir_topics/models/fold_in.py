@@ -21,7 +21,7 @@ from clir_topics.models.topics import Topics
 _SCREENING_ROUNDS = 2
 _CANDIDATES = 192
 # Held-out perplexity is level after a few rounds, but pLSA asks for the maximum itself.
-_ROUNDS, _PLSA_ROUNDS = 8, 50
+_ROUNDS, _PLSA_ROUNDS = 12, 50
 # A topic with less of a document than this is not stored, and its share goes to the prior.
 _LEAST_SHARE = 0.002
 _TINY = np.float32(1e-30)

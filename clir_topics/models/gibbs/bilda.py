@@ -20,6 +20,7 @@ from clir_topics.models.topics import Topics
 from clir_topics.resources import require_memory
 
 _MEASURE_EVERY = 10
+_STAGED_DOCUMENTS_PER_TOPIC = 10
 _WHOLE_SETTINGS = {
     "n_components": (1, MAX_TOPICS),
     "max_iter": (1, inf),
@@ -88,7 +89,7 @@ class BiLDA(TopicEstimator):
         with remote_sweeps(chain, self.scheduler) if self.scheduler else local as sweep:
             while progress.sweeps < self.max_iter:
                 progress.sweeps += 1
-                sweep(chain.schedule(progress.sweeps, self._stride(progress.sweeps)))
+                sweep(chain.schedule(progress.sweeps, self._stride(progress)))
                 objective = self._measure(progress)
                 if progress.sweeps in self._sampled_sweeps:
                     progress.samples.append(chain.topics())
@@ -105,16 +106,19 @@ class BiLDA(TopicEstimator):
     def _sampled_sweeps(self) -> range:
         return range(self.max_iter, self._burn_in, -self.sample_spacing)[: self.n_samples]
 
-    def _stride(self, sweep: int) -> int:
-        """Topics need as many passes to form on a part of the corpus as on all, so they start on a part."""
-        stage = min(10, self._burn_in // 5)
-        return 4 if sweep <= stage else 2 if sweep <= 2 * stage else 1
+    def _stride(self, progress: Progress) -> int:
+        """Topics form in as few passes over part of a large corpus as over all, so they start on a part."""
+        shards = progress.chain.blocks.shards
+        documents = sum(len(shard.bounds) for shard in shards)
+        large = len(shards) > 1 and documents >= _STAGED_DOCUMENTS_PER_TOPIC * self.n_components
+        stage = min(10, self._burn_in // 5) if large else 0
+        return 4 if progress.sweeps <= stage else 2 if progress.sweeps <= 2 * stage else 1
 
     def _measure(self, progress: Progress) -> float | None:
         """Now and then, once all tokens have a topic: learn the priors and trace the likelihood."""
         chain, sweep = progress.chain, progress.sweeps
         due = sweep % _MEASURE_EVERY == 0 or sweep == self.max_iter or not progress.trace
-        if not due or self._stride(sweep) > 1:
+        if not due or self._stride(progress) > 1:
             return None
         evidence = Evidence(chain, self.n_jobs)
         if self.learn_priors and sweep > self._burn_in:

@@ -13,6 +13,8 @@ from clir_topics.resources import map_threads
 
 Schedule = list[list[Block]]
 
+_FLAT_PRIOR = 1e9
+
 
 class Chain:
     """Each token's topic, and the counts that follow from them. At first no token has one."""
@@ -30,9 +32,15 @@ class Chain:
         """
         groups = np.tile(self.blocks.steps, (stride, 1))
         seeds = np.random.default_rng([self.seed, iteration]).integers(2**63, size=groups.shape)
-        priors = self.alpha, self.beta, self.blocks.vocabulary_sizes
-        steps = np.dstack([groups, seeds]).tolist()
-        return [[Block(group, stride, seed, *priors) for group, seed in step] for step in steps]
+        priors = [(self.alpha, self.beta)] * len(groups)
+        if not self.totals.any():
+            # The first topics are drawn uniformly. Under the true β, a word would cling to its first one.
+            flat = np.full_like(self.alpha, _FLAT_PRIOR), np.full_like(self.beta, _FLAT_PRIOR)
+            priors[: len(self.rows)] = [flat] * len(self.rows)
+        return [
+            [Block(group, stride, seed, alpha, beta, self.blocks.vocabulary_sizes) for group, seed in step]
+            for step, (alpha, beta) in zip(np.dstack([groups, seeds]).tolist(), priors, strict=True)
+        ]
 
     def sweep(self, schedule: Schedule, threads: int | None = None) -> None:
         """Run the steps in turn, and the blocks of each side by side."""
