@@ -17,7 +17,6 @@ from pathlib import Path
 
 import atheris
 
-atheris.enabled_hooks.add("RegEx")  # lets it learn what the readers' patterns look for
 with atheris.instrument_imports(include=["clir_topics.formats"]):
     from clir_topics import formats
     from clir_topics.errors import InputError

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from clir_topics.formats.streams import output_bytes
 from clir_topics.formats.text import TextFile
@@ -12,6 +12,7 @@ from clir_topics.storage.atomic import StrPath
 
 Row = tuple[int, list[str]]
 
+_MAX_CAPTIONS = 3
 _MAX_COLUMNS = 10_000
 _HELD_LINE_COST = 100  # bytes, beside its text
 _CELL = re.compile(r'\t(?:"(?!\t)((?:[^"]++|"")*+)"(?=\t|\Z)|([^\t]*+))')
@@ -89,13 +90,19 @@ def column_name(cell: str) -> str:
 
 
 def split_header(rows: Iterator[Row], *required: Collection[str]) -> tuple[list[str] | None, Iterator[Row]]:
-    """The columns' names, if the first row has one from each of `required`, and the rows of data."""
-    for first in rows:
-        names = [column_name(cell) for cell in first[1]]
+    """The columns' names, if a header has one from each of `required`, and the rows of data.
+
+    Captions above a header are dropped, as are its repeats in files that were joined.
+    """
+    first_rows = []
+    for number, cells in islice(rows, _MAX_CAPTIONS + 1):
+        names = [column_name(cell) for cell in cells]
         if all(any(name in choices for name in names) for choices in required):
-            return names, (row for row in rows if row[1] != first[1])
-        return None, chain([first], rows)
-    return None, rows
+            return names, (row for row in rows if row[1] != cells)
+        first_rows.append((number, cells))
+        if any(cells[1:]):
+            break
+    return None, chain(first_rows, rows)
 
 
 def write_table(path: StrPath, rows: Iterable[Iterable[object]]) -> None:

@@ -30,6 +30,7 @@ def texts(source, **options):
         (json.dumps({"id": "a", "contents": "x"}, indent=2), Document("a", "x")),
         ("#a\ttitle\tbody\n", Document("#a", "title body")),
         ("label\tText\tDoc ID\ny\tx\ta\n", Document("a", "x", "y")),
+        ("Export\t\nid\ttext\na\tx\nid\ttext\n", Document("a", "x")),
         ('id,text\na,"x, y"\n', Document("a", "x, y")),
     ],
 )
