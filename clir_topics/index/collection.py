@@ -19,14 +19,13 @@ from clir_topics.storage.atomic import StrPath
 COMMIT_SECONDS = 20.0
 
 _BATCH_CHARACTERS = 500_000
-_MAX_ID_CHARACTERS = 4000
 _RUN_FIELD = re.compile(r"\S+")
 
 
 def check_docid(docid: str) -> None:
-    if not _RUN_FIELD.fullmatch(docid) or len(docid) > _MAX_ID_CHARACTERS:
+    if not _RUN_FIELD.fullmatch(docid):
         raise InputError(
-            f"the id {docid[:200]!r} cannot go in a run, as it is empty, very long or holds white space; rename it"
+            f"the id {docid[:200]!r} cannot go in a run, where white space ends an id; rename it"
         )
 
 
@@ -60,8 +59,8 @@ def index_collection(
             if workspace.seconds >= due:
                 writer.commit(str(tally))
                 workspace.record()
-                # A break loses a third of the work at most, and never more than five minutes.
-                due = workspace.seconds + min(max(COMMIT_SECONDS, workspace.seconds / 2), 300)
+                # Each commit leaves new segments, so they grow rarer: up to five minutes apart.
+                due = workspace.seconds + min(max(COMMIT_SECONDS, workspace.seconds / 2), 15 * COMMIT_SECONDS)
         if not tally.count:
             raise InputError("the input holds no documents; check its path and format")
         writer.commit(str(tally))

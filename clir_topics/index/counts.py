@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from clir_topics.errors import InputError
 from clir_topics.index.disk_matrix import DiskMatrix, appending, read_span
+from clir_topics.index.overlap import one_ahead
 from clir_topics.index.positions import StoredHeads, TakenPositions
 from clir_topics.lucene import Analyzer, LuceneIndex
 from clir_topics.progress import progress_bar
@@ -31,6 +33,8 @@ class Counts:
         self._lucene_positions = folder / "lucene_positions.npy"
         with appending(self._lucene_positions) as keep_positions:
             self.postings = DiskMatrix(folder, "postings").write(self._read(keep_positions))
+        if not self.terms:
+            raise InputError("every document that held a word has been deleted; check the path", lucene.path)
         self.term_counts = np.concatenate(self._totals)
         save_arrays(
             folder, {name: getattr(self, name) for name in ("docids", "terms", "lengths", "term_counts")}
@@ -46,7 +50,7 @@ class Counts:
                     first = read_span(self._lucene_positions, slice(start, start + block.nnz))
                     append(self._taken.ranks(block, first))
                     start += block.nnz
-        elif self._stores_text():
+        elif self._lucene.text(self.docids[0]) is not None:
             heads = StoredHeads(self._lucene, analyzer, self._rows, self.terms)
             with appending(file) as append:
                 for block in self.postings.blocks():
@@ -56,18 +60,15 @@ class Counts:
         self._lucene_positions.unlink()
         if not file.exists():
             logger.warning(
-                "This index stores neither positions nor the indexed text, so `fused` goes without one source of "
-                "evidence, the first words of each document. To have it, index with --storePositions or --input."
+                "This index stores neither positions nor the indexed text, so `fused` lacks one source of "
+                "evidence: the first words of each document. To have it, index with Pyserini's "
+                "--storePositions, or here with --input."
             )
-
-    def _stores_text(self) -> bool:
-        """Pyserini's settings can differ between appends, so both ends of the index are asked."""
-        return None not in self._lucene.texts(np.flatnonzero(self._rows >= 0)[[0, -1]].tolist())
 
     def _read(self, keep_positions: Callable[[np.ndarray], None]) -> Iterator[sparse.csr_array]:
         capped = 0
         with progress_bar("Counting", "postings", self._lucene.num_postings) as bar:
-            for batch in self._lucene.postings(with_positions=self._taken is not None):
+            for batch in one_ahead(self._lucene.postings(with_positions=self._taken is not None)):
                 capped += np.count_nonzero(batch.frequencies > _MAX_FREQUENCY)
                 # A posting's frequency and first position share a word, so that they are sorted together.
                 packed = np.zeros((len(batch.documents), 2), np.uint16)
@@ -84,7 +85,7 @@ class Counts:
                 yield block
         if capped:
             logger.warning(
-                "In %d cases a document repeats a term over %d times; further repeats count for bm25 and qld only.",
+                "In %d cases a document holds a term over %d times; only bm25 and qld count the excess.",
                 capped,
                 _MAX_FREQUENCY,
             )

@@ -58,7 +58,7 @@ class DiskMatrix:
             yield self.rows(start, stop)
 
     def transpose(self, name: str) -> "DiskMatrix":
-        """Write the transpose beside this matrix: each block is turned, and the results are joined in strips."""
+        """Write the transpose beside this matrix: turn each block, then join the results in strips."""
         with TemporaryDirectory(dir=self.folder) as scratch:
             pieces, indptr = [], np.zeros(self.shape[1] + 1, np.int64)
             for block in self.blocks():

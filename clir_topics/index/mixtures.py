@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from clir_topics.index.disk_matrix import DiskMatrix
+from clir_topics.index.overlap import one_ahead
 from clir_topics.index.workspace import Workspace
 from clir_topics.models.topics import Mixtures
 from clir_topics.progress import progress_bar
@@ -29,13 +30,13 @@ logger = logging.getLogger(__name__)
 
 def read_mixtures(bundle: Bundle) -> list[Mixtures]:
     return [
-        Mixtures(
-            bundle.matrix(f"theta.{member}"),
-            bundle.arrays[f"prior_share.{member}"],
-            bundle.arrays[f"prior.{member}"],
-        )
-        for member in range(bundle.metadata["members"])
+        Mixtures(bundle.matrix(weights), bundle.arrays[share], bundle.arrays[prior])
+        for weights, share, prior in map(_names, range(bundle.metadata["members"]))
     ]
+
+
+def _names(member: int) -> tuple[str, str, str]:
+    return f"theta.{member}", f"prior_share.{member}", f"prior.{member}"
 
 
 class MixtureWriter:
@@ -54,40 +55,26 @@ class MixtureWriter:
     def write(self, document_terms: DiskMatrix, model_terms: np.ndarray, folder: Path) -> None:
         """Write θ by document and by topic, for each member."""
         total = document_terms.shape[0]
+        blocks = (
+            move_columns(block, model_terms, len(self._word_hashes))
+            for block in document_terms.blocks(CHUNK_POSTINGS)
+        )
         chunks = []
         with progress_bar("Inferring θ", "documents", total) as bar:
-            for block in document_terms.blocks(CHUNK_POSTINGS):
-                chunks.append(self._chunk(move_columns(block, model_terms, len(self._word_hashes))))
-                bar.update(block.shape[0])
-        save_arrays(folder, {"keys": np.concatenate([chunk.arrays["keys"] for chunk in chunks])})
-        for member in range(chunks[0].metadata["members"]):
-            weights, share, prior = (f"{name}.{member}" for name in ("theta", "prior_share", "prior"))
-            blocks = (block for chunk in chunks for block in DiskMatrix(chunk.path, weights).blocks())
-            DiskMatrix(folder, weights).write(blocks).transpose(f"theta_by_topic.{member}")
-            shares = np.concatenate([chunk.arrays[share] for chunk in chunks])
-            save_arrays(folder, {share: shares, prior: chunks[0].arrays[prior]})
-        if self._inferred < total:
-            logger.info(
-                "Inferred θ for %d documents, and kept it for %d.", self._inferred, total - self._inferred
-            )
+            for keys, path, members in one_ahead(map(self._work_on, one_ahead(blocks))):
+                if members:
+                    self._save(path, keys, members)
+                chunks.append(path)
+                bar.update(len(keys))
+        self._join(chunks, folder)
+        if kept := total - self._inferred:
+            logger.info("Inferred θ for %d documents, and kept it for %d.", self._inferred, kept)
 
-    def _chunk(self, counts: sparse.csr_array) -> Bundle:
-        """θ of these documents on disk, under a name by which a resumed build finds it."""
+    def _work_on(self, counts: sparse.csr_array) -> tuple[np.ndarray, Path, list[Mixtures]]:
+        """A chunk's keys, its folder, and its θ unless a stopped build left that there."""
         keys = counts.astype(np.uint64) @ self._word_hashes
         path = self._workspace.folder / content_digest(None, {"keys": keys})
-        if not path.exists():
-            members = self._mixtures(counts, keys)
-            with atomic_folder(path, False, Path.is_dir) as draft:
-                save_arrays(draft, {"keys": keys})
-                for member, mixtures in enumerate(members):
-                    DiskMatrix(draft, f"theta.{member}").write([mixtures.weights])
-                    save_arrays(
-                        draft,
-                        {f"prior_share.{member}": mixtures.prior_share, f"prior.{member}": mixtures.prior},
-                    )
-                seal(draft, _CHUNK, {"members": len(members)})
-            self._workspace.record()
-        return open_bundle(path, _CHUNK)
+        return keys, path, [] if path.exists() else self._mixtures(counts, keys)
 
     def _mixtures(self, counts: sparse.csr_array, keys: np.ndarray) -> list[Mixtures]:
         if not self._known:
@@ -106,3 +93,25 @@ class MixtureWriter:
             )
             for old, new in zip(self._known, self._infer(counts[is_new]), strict=True)
         ]
+
+    def _save(self, path: Path, keys: np.ndarray, members: list[Mixtures]) -> None:
+        with atomic_folder(path, True, Path.is_dir) as draft:
+            save_arrays(draft, {"keys": keys})
+            for member, mixtures in enumerate(members):
+                parts = mixtures.weights, mixtures.prior_share, mixtures.prior
+                save_arrays(draft, dict(zip(_names(member), parts, strict=True)))
+            seal(draft, _CHUNK, {"members": len(members)})
+        self._workspace.record()
+
+    def _join(self, chunks: list[Path], folder: Path) -> None:
+        def joined(name: str) -> np.ndarray:
+            return np.concatenate([np.load(chunk / f"{name}.npy") for chunk in chunks])
+
+        for chunk in chunks:  # opening checks them, and all have the same members and priors
+            bundle = open_bundle(chunk, _CHUNK)
+        save_arrays(folder, {"keys": joined("keys")})
+        for member in range(bundle.metadata["members"]):
+            weights, share, prior = _names(member)
+            blocks = (block for chunk in chunks for block in DiskMatrix(chunk, weights).blocks())
+            DiskMatrix(folder, weights).write(blocks).transpose(f"theta_by_topic.{member}")
+            save_arrays(folder, {share: joined(share), prior: bundle.arrays[prior]})

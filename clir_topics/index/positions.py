@@ -40,11 +40,14 @@ class StoredHeads:
         numbers = np.flatnonzero(rows >= 0)
         self._heads = np.full((len(numbers), HEAD), -1, np.int32)
         self._expected = self._found = 0
+        self._complete = True
         encoder = TermEncoder(analyzer)
         with progress_bar("Reading stored text", "documents", len(numbers)) as bar:
             for batch in np.array_split(numbers, len(numbers) // _BATCH_DOCUMENTS + 1):
-                texts = [text or "" for text in lucene.texts(batch.tolist())]
-                for row, head in zip(rows[batch], _heads(texts, encoder), strict=True):
+                texts = lucene.texts(batch.tolist())
+                self._complete &= None not in texts
+                heads = _heads([text or "" for text in texts], encoder)
+                for row, head in zip(rows[batch], heads, strict=True):
                     self._heads[row, : len(head)] = head
                     self._expected += len(set(head.tolist()))
                 bar.update(len(batch))
@@ -63,7 +66,7 @@ class StoredHeads:
     @property
     def agree(self) -> bool:
         """Once all postings are ranked: whether the stored text was the text that had been indexed."""
-        return self._found >= 0.995 * self._expected > 0
+        return self._complete and self._found >= 0.995 * self._expected
 
 
 def _heads(texts: list[str], encoder: TermEncoder) -> Iterator[np.ndarray]:

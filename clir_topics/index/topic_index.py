@@ -56,7 +56,6 @@ class TopicIndex:
         """
         from clir_topics.index.build import (
             Build,
-            known_analyzer,
         )  # imports numba, which opening does not need
 
         index, auxiliary = Path(index), layout.auxiliary_path(index, topic_index)
@@ -66,23 +65,16 @@ class TopicIndex:
                 for output in [auxiliary, index] if input else [auxiliary]:
                     protect_inputs(output, [model])
             model = Model.load(model)
-        if language.lower() not in model.languages:
-            AnalyzerSpec(language)  # an unknown code is refused with the known ones
-        language = model.language(language)
-        if analyzer and analyzer.language != language:
-            raise InputError(
-                f"the analyzer is for {analyzer.language} and the index for {language}; give one"
+        if analyzer is None:
+            analyzer = _default_analyzer(
+                model, language, None if input else layout.known_analyzer(index, auxiliary)
             )
-        if (
-            not (analyzer or input)
-            and (known := known_analyzer(index, auxiliary))
-            and known.language == language
-        ):
-            analyzer = known
+        if analyzer.language != model.language(language):
+            raise InputError(f"the analyzer is for {analyzer.language}, not {language}; give one that is")
+        threads = thread_count(threads)
         build = Build(
-            index, auxiliary, model, analyzer or model.analyzers[language],
-            overwrite, resume, check_vocabulary, thread_count(threads), scheduler,
-        )  # fmt: skip
+            index, auxiliary, model, analyzer, overwrite, resume, check_vocabulary, threads, scheduler
+        )
         if input:
             build.from_collection([input] if isinstance(input, str | os.PathLike) else input, encoding)
         else:
@@ -91,7 +83,7 @@ class TopicIndex:
 
     @classmethod
     def open(cls, index: StrPath, topic_index: StrPath | None = None) -> "TopicIndex":
-        """Open an index, refusing one that is damaged or whose Lucene part has changed since θ was written."""
+        """Open an index, refusing one that is damaged, or was changed after θ was written."""
         manifest = layout.auxiliary_path(index, topic_index) / MANIFEST
         while True:  # until no rebuild lands between the first file and the last
             before = _identity(manifest)
@@ -115,20 +107,17 @@ class TopicIndex:
         if not auxiliary.exists():
             command = f"clir-topics index --model MODEL --language LANG {shlex.join(places)}"
             raise InputError(f"this index has no θ yet; add it with `{command}`", index)
-        bundle, lucene, model = (
-            open_bundle(auxiliary, layout.KIND),
-            LuceneIndex(index),
-            auxiliary / layout.MODEL,
-        )
-        if lucene.fingerprint != bundle.metadata["lucene"]:
-            command = shlex.join(["--model", str(model), "--language", bundle.metadata["language"], *places])
-            raise InputError(
-                f"this index has changed since θ was written; run `clir-topics index {command}`", index
-            )
-        if read_manifest(model, "model")["digest"] != bundle.metadata["model_copy"]:
-            raise InputError(
-                "this is not the model that θ was inferred with; run `index` with --overwrite", model
-            )
+        bundle, lucene = open_bundle(auxiliary, layout.KIND), LuceneIndex(index)
+        saved, model = bundle.metadata, auxiliary / layout.MODEL
+        if lucene.fingerprint != saved["lucene"]:
+            flags = shlex.join(["--model", str(model), "--language", saved["language"], *places])
+            cause = "this index has changed since θ was written;"
+            if saved["way_to_lucene"] != layout.way_to_lucene(index, auxiliary):
+                cause = "θ was written for another index, or this one has changed; check --topic-index, or"
+                flags += " --overwrite"
+            raise InputError(f"{cause} run `clir-topics index {flags}`", index)
+        if read_manifest(model, "model")["digest"] != saved["model_copy"]:
+            raise InputError("θ was inferred with another model; run `index` again with --overwrite", model)
         return cls(index, lucene, Model.load(model), bundle)
 
     def __len__(self) -> int:
@@ -206,6 +195,13 @@ class TopicIndex:
     def text(self, docid: str) -> str | None:
         """The document's text, if the index stores it."""
         return self.lucene.text(docid)
+
+
+def _default_analyzer(model: Model, language: str, known: AnalyzerSpec | None) -> AnalyzerSpec:
+    if language.lower() not in model.languages:
+        AnalyzerSpec(language)  # a code that nobody knows is refused with the list of known ones
+    language = model.language(language)
+    return known if known and known.language == language else model.analyzers[language]
 
 
 def _identity(file: Path) -> tuple[int, int] | None:

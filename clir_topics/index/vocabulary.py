@@ -1,4 +1,4 @@
-"""Ties an index's terms to a model's words, and notices when the analyzer or language is not what was said."""
+"""Ties an index's terms to a model's words, and notices an analyzer or language other than was said."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -10,139 +10,120 @@ from clir_topics.errors import InputError
 from clir_topics.lucene import LANGUAGES, Analyzer, AnalyzerSpec
 from clir_topics.training import Model
 
-_PROBE_WORDS = 2000
+_COMMON_WORDS = 2000
 _BATCH_TERMS = 100_000
 _ENGLISH_STOP_WORDS = ("a", "and", "in", "of", "the", "to")
-_OR_SKIP = "or --no-vocabulary-check if you are sure"
+_KEEP_CAPITALS = ("pl", "uk")  # their lemmas include names
+_OR_SKIP = "or pass --no-vocabulary-check if you are sure"
 
 
 class IndexVocabulary:
     """An index's sorted `terms` and their `counts`, said to be made by `analyzer`, beside a model."""
 
     def __init__(self, terms: list[str], counts: np.ndarray, analyzer: AnalyzerSpec, model: Model) -> None:
-        self.terms, self.counts, self.analyzer, self.model = terms, counts, analyzer, model
-        self.language = analyzer.language
+        self._terms, self._counts, self._analyzer, self._model = terms, counts, analyzer, model
+        self._language = analyzer.language
+        self._words, self._trained_with = model.vocabularies[self._language], model.analyzers[self._language]
 
     @cached_property
     def model_terms(self) -> np.ndarray:
         """For each index term, its id in the model's vocabulary or -1."""
-        vocabulary, trained_with = self.model.vocabularies[self.language], self.model.analyzers[self.language]
         # Pretokenized text may have been through the model's analyzer, and stemming twice changes stems.
-        if self.analyzer == trained_with or (
-            self.analyzer.analyzer == "whitespace" and self._beats(trained_with)
+        if self._analyzer == self._trained_with or (
+            self._analyzer.analyzer == "whitespace"
+            and self._clearly_beats(self._trained_with, AnalyzerSpec(self._language, "plain"))
         ):
-            return vocabulary.ids(self.terms)
-        ids = vocabulary.ids(_main_terms(trained_with, self.terms))
-        if self.analyzer.analyzer not in ("plain", "whitespace") and self.analyzer.stemmer != "none":
-            # Another analyzer's stem is no word. It means what the commonest word behind it means.
-            by_count = np.argsort(vocabulary.counts, kind="stable").tolist()
-            stems = _main_terms(self.analyzer, [vocabulary.spellings[word] for word in by_count])
-            meanings = dict(zip(stems, by_count, strict=True))
-            ids = np.array(
-                [meanings.get(term, word) for term, word in zip(self.terms, ids, strict=True)], np.int32
-            )
-        return ids
+            return self._words.ids(self._terms)
+        ids = self._words.ids(_main_terms(self._trained_with, self._terms))
+        if self._analyzer.analyzer in ("plain", "whitespace") or self._analyzer.stemmer == "none":
+            return ids
+        # Another analyzer's stem is no word. It means what the commonest word behind it means.
+        by_count = np.argsort(self._words.counts, kind="stable").tolist()
+        stems = _main_terms(self._analyzer, [self._words.spellings[word] for word in by_count])
+        meanings = dict(zip(stems, by_count, strict=True))
+        return np.fromiter(map(meanings.get, self._terms, ids), np.int32)
 
     def check_analyzer(self) -> None:
         """Refuse an analyzer if another of Pyserini's explains the index's terms clearly better."""
-        if self.analyzer.analyzer == "whitespace":  # pretokenized text can look like any analyzer's output
-            return
-        rivals = self._rivals()
-        better = [rival for rival in rivals if self._beats(rival)]
-        if not better and self._holds_own_stop_words(self.analyzer):
-            better = [rival for rival in rivals if not self._holds_own_stop_words(rival)]
-        if better:
-            best = max(
-                better,
-                key=lambda one: sum(np.sign(np.subtract(*self._votes(one, other))) for other in better),
-            )
+        if (best := self._best_analyzer()) != self._analyzer:
             raise InputError(
-                f"the index's terms were not made by the analyzer of `{self.analyzer.flags}`; they look like those "
-                f"of `{best.flags}`, so pass that, {_OR_SKIP}"
+                f"the index's terms were not made by the analyzer `{self._analyzer.flags}`; "
+                f"they look like those of `{best.flags}`, so pass that, {_OR_SKIP}"
             )
 
     def check_language(self) -> None:
         """Refuse a collection that is almost unknown to the model, or is in another of its languages."""
-        words = np.array([not term[0].isdigit() for term in self.terms], bool)
-        known, total = self.counts[words & (self.model_terms >= 0)].sum(), self.counts[words].sum()
+        words = np.array([not term[:1].isdigit() for term in self._terms], bool)
+        known, total = self._counts[words & (self.model_terms >= 0)].sum(), self._counts[words].sum()
         if known < 0.05 * total:
             raise InputError(
-                f"the model knows only {known / total:.1%} of the collection's words as {self.language}; "
-                f"the language or the encoding is probably wrong, so check --language and --encoding, {_OR_SKIP}"
+                f"the model knows only {known / total:.1%} of the collection's words as {self._language}, so "
+                f"the language or encoding is probably wrong; check --language and --encoding, {_OR_SKIP}"
             )
-        overlaps = {language: self._overlap(language) for language in self.model.languages}
+        overlaps = {language: self._overlap(language) for language in self._model.languages}
         likeliest = max(overlaps, key=overlaps.__getitem__)
-        if overlaps[likeliest] > max(2 * overlaps[self.language], 0.1):
+        if overlaps[likeliest] > max(2 * overlaps[self._language], 0.1):
             raise InputError(
-                f"the collection's language looks like {likeliest}, not {self.language}; "
-                f"pass --language {likeliest}, {_OR_SKIP}"
+                f"the collection's language looks like {likeliest}, not {self._language}; "
+                f"check --language and the collection's path, {_OR_SKIP}"
             )
+
+    def _best_analyzer(self) -> AnalyzerSpec:
+        if self._analyzer.analyzer == "whitespace":  # pretokenized text can look like any analyzer's output
+            return self._analyzer
+        capitalized = self._counts[[term[:1].isupper() for term in self._terms]].sum()
+        if capitalized > 0.01 * self._counts.sum() and self._analyzer.analyzer not in _KEEP_CAPITALS:
+            return AnalyzerSpec(self._language, "whitespace")
+        best = self._analyzer
+        for rival in self._rivals():
+            if self._clearly_beats(rival, best) or (
+                self._holds_stop_words_of(best) and not self._holds_stop_words_of(rival)
+            ):
+                best = rival
+        return best
 
     def _rivals(self) -> list[AnalyzerSpec]:
         """The analyzers that Pyserini's options can give, the likeliest first."""
-        kept = self._frequencies(_ENGLISH_STOP_WORDS).sum() > 0.005 * self.counts.sum()
-        rivals = [self.model.analyzers[self.language]]
-        if self.language in LANGUAGES:
-            rivals.append(AnalyzerSpec(self.language))
-        rivals += [
-            AnalyzerSpec(self.language, "en", stemmer, () if kept else None)
+        kept = self._frequencies(_ENGLISH_STOP_WORDS).sum() > 0.005 * self._counts.sum()
+        own = [AnalyzerSpec(self._language)] if self._language in LANGUAGES else []
+        english = [
+            AnalyzerSpec(self._language, "en", stemmer, () if kept else None)
             for stemmer in ("porter", "none", "krovetz")
         ]
-        return list(dict.fromkeys([*rivals, AnalyzerSpec(self.language, "whitespace")]))
+        return [self._trained_with, *own, *english, AnalyzerSpec(self._language, "whitespace")]
 
-    def _beats(self, rival: AnalyzerSpec) -> bool:
-        wins, losses = self._votes(rival, self.analyzer)
-        return wins > 2 * losses + 5
-
-    def _votes(self, first: AnalyzerSpec, second: AnalyzerSpec) -> tuple[int, int]:
-        """A common word votes for the analyzer whose term for it is the more frequent in the index."""
-        ours, theirs = (self._probe(spec) for spec in (first, second))
-        both = (ours >= 0) & (theirs >= 0)
-        return np.count_nonzero(both & (ours > theirs)), np.count_nonzero(both & (theirs > ours))
-
-    def _probe(self, spec: AnalyzerSpec) -> np.ndarray:
-        """How often the index holds the term that `spec` makes of each common word; -1 for a stop word."""
-        terms = _main_terms(spec, self._probe_words)
-        return np.where([bool(term) for term in terms], self._frequencies(terms), -1)
+    def _clearly_beats(self, rival: AnalyzerSpec, holder: AnalyzerSpec) -> bool:
+        """Each common word votes for the analyzer whose term for it is the more frequent in the index."""
+        terms = [_main_terms(spec, self._voters) for spec in (rival, holder)]
+        stopped_by_neither = np.array([all(pair) for pair in zip(*terms, strict=True)], bool)
+        lead = (self._frequencies(terms[0]) - self._frequencies(terms[1]))[stopped_by_neither]
+        return np.count_nonzero(lead > 0) > 2 * np.count_nonzero(lead < 0) + 5
 
     @cached_property
-    def _probe_words(self) -> list[str]:
+    def _voters(self) -> list[str]:
         """A model trained on an index spells words as stems, which serve only if they stem to themselves."""
-        vocabulary, common = self.model.vocabularies[self.language], self._common_words(self.language)
-        spellings = [vocabulary.spellings[word] for word in common]
-        stems = _main_terms(self.model.analyzers[self.language], spellings)
-        return [
-            word
-            for word, stem, id in zip(spellings, stems, common, strict=True)
-            if stem == vocabulary.terms[id]
-        ]
+        common = self._common_words(self._language)
+        spellings = [self._words.spellings[word] for word in common]
+        sound = self._words.ids(_main_terms(self._trained_with, spellings)) == common
+        return [spelling for spelling, keep in zip(spellings, sound, strict=True) if keep]
 
-    def _holds_own_stop_words(self, spec: AnalyzerSpec) -> bool:
+    def _holds_stop_words_of(self, spec: AnalyzerSpec) -> bool:
         """A few stems look like stop words, as "on" from "one", but not so many of the commonest."""
-        commonest = [self.terms[term] for term in np.argsort(-self.counts, kind="stable")[:12]]
+        commonest = [self._terms[term] for term in np.argsort(-self._counts, kind="stable")[:12]]
         return _main_terms(spec, commonest).count("") >= 5
 
     def _overlap(self, language: str) -> float:
-        """The probability mass that the collection shares with the common words of one of the model's languages."""
-        vocabulary, common = self.model.vocabularies[language], self._common_words(language)
-        terms = _main_terms(self.analyzer, [vocabulary.spellings[word] for word in common])
-        in_index = self._frequencies(terms) / self.counts.sum()
-        if language == self.language:
-            known = self.model_terms >= 0
-            in_index = (
-                np.bincount(self.model_terms[known], self.counts[known], len(vocabulary))[common]
-                / self.counts.sum()
-            )
-        return np.minimum(in_index, vocabulary.counts[common] / vocabulary.counts.sum()).sum()
+        """The probability mass that the collection shares with the model's common words of `language`."""
+        words, common = self._model.vocabularies[language], self._common_words(language)
+        here = self._frequencies(_main_terms(self._analyzer, [words.spellings[word] for word in common]))
+        return np.minimum(here / self._counts.sum(), words.counts[common] / words.counts.sum()).sum()
 
     def _common_words(self, language: str) -> np.ndarray:
-        return np.argsort(-self.model.vocabularies[language].counts, kind="stable")[:_PROBE_WORDS]
+        return np.argsort(-self._model.vocabularies[language].counts, kind="stable")[:_COMMON_WORDS]
 
     def _frequencies(self, terms: Iterable[str]) -> np.ndarray:
-        places = [(min(bisect_left(self.terms, term), len(self.terms) - 1), term) for term in terms]
-        return np.array(
-            [self.counts[place] * (self.terms[place] == term) for place, term in places], np.int64
-        )
+        places = [(bisect_left(self._terms, term, hi=len(self._terms) - 1), term) for term in terms]
+        return np.array([self._counts[at] if self._terms[at] == term else 0 for at, term in places], np.int64)
 
 
 def _main_terms(spec: AnalyzerSpec, words: Sequence[str]) -> list[str]:

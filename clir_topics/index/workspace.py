@@ -33,7 +33,7 @@ class Workspace:
 
     @contextmanager
     def opened(self, resume: bool) -> Iterator["Workspace"]:
-        """The folder goes when the block ends well, or when bad input stops a build that has little to lose."""
+        """The folder goes when the block ends well, or when bad input stops a build with little to lose."""
         saved = json.loads(self._record.read_bytes()) if self._record.exists() else None
         resuming = resume and saved is not None
         if resuming:
@@ -45,6 +45,9 @@ class Workspace:
         except InputError:
             if not resuming and self.seconds <= PRECIOUS_SECONDS:
                 self._discard()
+            raise
+        except KeyboardInterrupt:
+            logger.info("Stopped. The same command with --resume carries on.")
             raise
         self._discard()
 

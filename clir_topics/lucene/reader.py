@@ -161,7 +161,7 @@ def _close(reader: Any) -> None:
 
 
 def _stored_text(document: Any) -> str | None:
-    """The stored text, or the text within a stored JSON record. A record in another form is returned whole."""
+    """The stored text, or the text within a stored JSON record. Any other record is returned whole."""
     if (text := document.get(TEXT_FIELD)) is not None:
         return text
     raw = document.get(RAW_FIELD)

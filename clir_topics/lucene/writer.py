@@ -14,6 +14,8 @@ from clir_topics.lucene.jvm import java_calls, java_class, java_path
 from clir_topics.lucene.loops import call
 
 _BUFFER_MEGABYTES = 256
+# More would only wait for the one thread that reads the collection.
+_MAX_THREADS = 8
 _NOTE = "clir-topics"
 
 
@@ -24,6 +26,7 @@ class LuceneWriter:
     """
 
     def __init__(self, path: Path, analyzer: Analyzer, threads: int) -> None:
+        threads = min(threads, _MAX_THREADS)
         self._path, self._threads = path, threads
         with self._writing():
             folder = java_class("org.apache.lucene.store.NIOFSDirectory")(java_path(path))
@@ -103,7 +106,8 @@ class _Adder:
 
 def _settings(analyzer: Analyzer) -> Any:
     settings = _index_class("IndexWriterConfig")(analyzer.java)
-    settings.setRAMBufferSizeMB(float(_BUFFER_MEGABYTES))
+    heap_megabytes = java_class("java.lang.Runtime").getRuntime().maxMemory() / 2**20
+    settings.setRAMBufferSizeMB(float(min(_BUFFER_MEGABYTES, heap_megabytes / 4)))
     settings.setUseCompoundFile(False)
     # Merging on the adding threads keeps to the thread count, and reports a full disk to the caller.
     settings.setMergeScheduler(_index_class("SerialMergeScheduler")())
