@@ -30,4 +30,5 @@ def command(output: Path) -> None:
     click.echo("\nEnglish queries on LibreOffice's Dutch help (by its contributors, MPL-2.0).")
     click.echo("Only bm25-same-language has the queries in Dutch, as people translated them.\n")
     click.echo(format_results(demo.comparison))
-    click.echo(f"Precision-recall plot: {demo.plot}\nReport: {demo.report}")
+    click.echo(f"Precision-recall plot: {demo.plot} (level, since most topics have one relevant page)")
+    click.echo(f"Report: {demo.report}")

@@ -96,6 +96,10 @@ def command(
     for path in outputs:
         protect_inputs(path, [qrels, topics, *named.values(), *(f"{run}.json" for run in named.values())])
 
+    if plot:
+        from clir_topics.evaluation.figures import figure_format
+
+        figure_format(plot)
     queries = None
     if topics and topic_language:
         queries = read_topics(topics, language=topic_language, encoding=encoding)

@@ -18,7 +18,7 @@ from clir_topics.storage.atomic import StrPath, atomic_file
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Markers do the same in print.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222", "#8c8c8c")
 _MARKERS = "os^DvP<X>"
-_LINES = ("-", "--", ":", "-.")
+LINE_STYLES = ("-", "--", ":", "-.")
 
 _STYLE: Any = {
     "axes.grid": True,
@@ -28,6 +28,7 @@ _STYLE: Any = {
     "font.size": 10,
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
+    "legend.handlelength": 3,
     "pdf.fonttype": 42,  # publishers refuse matplotlib's default, Type 3
     "svg.fonttype": "none",
     "svg.hashsalt": "clir-topics",
@@ -52,7 +53,7 @@ def series_style(position: int) -> dict[str, Any]:
     """Arguments for `Axes.plot` that set one line apart from the others."""
     return {
         "color": COLOURS[position % len(COLOURS)],
-        "linestyle": _LINES[position // len(COLOURS) % len(_LINES)],
+        "linestyle": LINE_STYLES[position // len(COLOURS) % len(LINE_STYLES)],
         "marker": _MARKERS[position % len(_MARKERS)],
         "markersize": 4.5,
         "linewidth": 1.6,
@@ -64,7 +65,7 @@ def add_legend(figure: Figure, axes: Axes, labels: list[str]) -> None:
     legend = figure.legend(axes.lines, ["-"] * len(labels), loc="outside right upper")
     for text, label in zip(legend.get_texts(), labels, strict=True):
         text.set_text(label)  # set afterwards, since matplotlib drops a label that starts with "_"
-    figure.set_figwidth(figure.get_figwidth() + 0.7 + 0.08 * max(map(len, labels)))
+    figure.set_figwidth(figure.get_figwidth() + 0.85 + 0.08 * max(map(len, labels)))
     figure.set_figheight(max(figure.get_figheight(), 0.3 + 0.22 * len(labels)))
 
 

@@ -55,6 +55,7 @@ def write_report(comparison: Comparison, path: StrPath, queries: Mapping[str, st
         means=means_table(comparison),
         curve=curve_table(evaluation),
         plot=inline_svg(precision_recall_figure(evaluation)),
+        level=all(curve[-1] > 0.95 * curve[0] for curve in evaluation.curves.values()),
         data={
             "runs": runs,
             "metrics": [heading(metric) for metric in metrics],

@@ -42,7 +42,7 @@ class Collection(NamedTuple):
     name: str
     language: str
     documents: tuple[StrPath, ...]
-    index: Path | None
+    lucene: Path | None
     encoding: str | None
 
 

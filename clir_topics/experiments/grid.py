@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from clir_topics.errors import InputError
 from clir_topics.evaluation import compare, evaluate
@@ -66,7 +66,7 @@ class _Grid:
         tasks, folder = self._experiment.tasks, self._experiment.output
         yield from map(self._train, self._fits)
         for collection in dict.fromkeys(task.collection for task in tasks):
-            if not collection.index:
+            if not collection.lucene:
                 yield self._index_text(collection)
             yield from (self._index_topics(collection, fit) for fit in self._fits)
         for task in tasks:
@@ -87,7 +87,9 @@ class _Grid:
     def _train(self, fit: _Fit) -> Step:
         experiment, model = self._experiment, self._model(fit)
         corpus, analyzers = experiment.corpora[fit.corpus], list(experiment.analyzers.values())
-        options = experiment.training | corpus.options | {"num_topics": fit.size, "analyzers": analyzers}
+        options: dict[str, Any] = (
+            experiment.training | corpus.options | {"num_topics": fit.size, "analyzers": analyzers}
+        )
 
         def train(resume: bool) -> None:
             train_and_save(
@@ -133,7 +135,7 @@ class _Grid:
         lucene, run = self._lucene(task.collection), self._folder(task) / f"{name}.run"
         topic_index = self._topic_index(task.collection, fit or self._fits[0])
         dictionary = task.dictionary if scorer.dictionary else None
-        options = task.reading | {"hits": experiment.hits, "run_tag": name}
+        options: dict[str, Any] = task.reading | {"hits": experiment.hits, "run_tag": name}
 
         def search(_: bool) -> None:
             searcher = TopicSearcher(
@@ -152,16 +154,17 @@ class _Grid:
         )
 
         def score(_: bool) -> None:
-            evaluation = evaluate(task.qrels, runs, **experiment.evaluation)
             queries = read_topics(task.topics, language=task.topic_language, **task.reading)
+            # An empty file is no mistake here: across scripts, an untranslated query matches nothing.
+            nothing = dict.fromkeys(queries, ())
+            found = {name: run if run.stat().st_size else nothing for name, run in runs.items()}
+            evaluation = evaluate(task.qrels, found, **experiment.evaluation)
             write_report(compare(evaluation, **experiment.comparison), report, queries)
             write_plot(evaluation, plot)
             rows = [
                 {
                     "corpus": fit.corpus if fit else "",
-                    "num_topics": fit.size or Model.load(self._model(fit)).settings["num_topics"]
-                    if fit
-                    else [],
+                    "num_topics": self._size(fit) if fit else [],
                     "scorer": scorer.scorer,
                     "topics": len(evaluation.topics),
                     "means": evaluation.means[name],
@@ -176,11 +179,15 @@ class _Grid:
             "eval", [report, plot, scores], [task.qrels, task.topics, *runs.values()], settings, score
         )
 
+    def _size(self, fit: _Fit) -> list[int]:
+        """K as asked for, or else as training chose it."""
+        return list(fit.size or Model.load(self._model(fit)).settings["num_topics"])
+
     def _model(self, fit: _Fit) -> Path:
         return self._experiment.output / "models" / str(fit)
 
     def _lucene(self, collection: Collection) -> Path:
-        return collection.index or self._experiment.output / "indexes" / collection.name / "lucene"
+        return collection.lucene or self._experiment.output / "indexes" / collection.name / "lucene"
 
     def _topic_index(self, collection: Collection, fit: _Fit) -> Path:
         return self._experiment.output / "indexes" / collection.name / f"topics.{fit}"

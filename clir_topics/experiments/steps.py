@@ -53,7 +53,7 @@ class _Ledger:
             f"{step.verb} {step.outputs[0].relative_to(folder).as_posix()}": step for step in steps
         }
         self._entries: dict[str, dict[str, str]] = self._read()
-        self._digest = cache(_content_digest)
+        self._digest: Callable[[Any], str] = cache(_content_digest)
         self._protect_users_files()
 
     def out_of_date(self, force: bool) -> list[str]:

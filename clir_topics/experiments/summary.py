@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import cycle, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from clir_topics.evaluation.figures import add_legend, new_figure, save_figure, series_style
+from clir_topics.evaluation.figures import LINE_STYLES, add_legend, new_figure, save_figure, series_style
 from clir_topics.evaluation.table_formats import format_table
 from clir_topics.evaluation.tables import Cell, Table, score
 from clir_topics.evaluation.tables import Figure as Number
@@ -79,39 +81,46 @@ def map_table(results: list[Result]) -> Table:
 
 
 def map_figure(results: list[Result]) -> Figure:
-    """A panel for each direction and topic set, and a line for each corpus and scorer."""
-    sizes = _sizes(results)
+    """A panel for each direction and topic set. A line's colour is its scorer, and its dashes its corpus."""
     directions, topic_sets = _distinct(r.direction for r in results), _distinct(r.topic_set for r in results)
-    series = _distinct((r.scorer, r.corpus) for r in results)
-    several_corpora = len({corpus for _, corpus in series if corpus}) > 1
-    # K is spaced to scale, unless some model has several.
-    to_scale = all(size.isdigit() for size in sizes)
-    places = {size: int(size) if to_scale else position for position, size in enumerate(sizes)}
+    scorers, corpora = _distinct(r.scorer for r in results), _distinct(r.corpus for r in results if r.corpus)
+    dashes = dict(zip(corpora, cycle(LINE_STYLES)))
+    styles = {
+        (r.scorer, r.corpus): series_style(scorers.index(r.scorer)) | {"linestyle": dashes.get(r.corpus, "-")}
+        for r in results
+    }
     with new_figure(1.2 + 3.2 * len(topic_sets), 0.4 + 3 * len(directions)) as figure:
         panels = figure.subplots(len(directions), len(topic_sets), sharey=True, squeeze=False)
-        for row, direction in zip(panels, directions, strict=True):
-            for axes, topic_set in zip(row, topic_sets, strict=True):
-                here = [r for r in results if (r.direction, r.topic_set) == (direction, topic_set)]
-                for position, line in enumerate(series):
-                    points = {r.size: r.means["map"] for r in here if (r.scorer, r.corpus) == line}
-                    style = series_style(position)
-                    if "" in points:
-                        axes.axhline(points[""], **style | {"marker": "", "linestyle": "--"})
-                    else:
-                        shown = sorted(points, key=places.__getitem__)
-                        axes.plot([places[size] for size in shown], [points[size] for size in shown], **style)
-                if to_scale:
-                    axes.set_xscale("log")
-                    axes.minorticks_off()
-                axes.set_xticks(list(places.values()), [size.replace("+", "\n+") for size in sizes])
-                axes.set(title=f"{topic_set}, {direction.replace('->', ' → ')}", xlabel="Number of topics, K")
-            row[0].set_ylabel("MAP")
+        for axes, (direction, topic_set) in zip(panels.flat, product(directions, topic_sets), strict=True):
+            _draw_panel(
+                axes, [r for r in results if (r.direction, r.topic_set) == (direction, topic_set)], styles
+            )
+            axes.set(title=f"{topic_set}, {direction.replace('->', ' → ')}", xlabel="Number of topics, K")
+            axes.set_ylabel("MAP" if topic_set == topic_sets[0] else "")
         panels[0, 0].set_ylim(0, 1.08 * max(r.means["map"] for r in results) or 1)
         labels = [
-            f"{scorer}, {corpus}" if several_corpora and corpus else scorer for scorer, corpus in series
+            f"{scorer}, {corpus}" if corpus and len(corpora) > 1 else scorer for scorer, corpus in styles
         ]
         add_legend(figure, panels[0, 0], labels)
     return figure
+
+
+def _draw_panel(axes: Axes, results: list[Result], styles: dict[tuple[str, str], dict[str, Any]]) -> None:
+    sizes = _sizes(results)
+    to_scale = all(size.isdigit() for size in sizes)  # a model with several K has no place on a scale
+    places = {size: int(size) if to_scale else position for position, size in enumerate(sizes)}
+    for line, style in styles.items():
+        points = {r.size: r.means["map"] for r in results if (r.scorer, r.corpus) == line}
+        if "" in points:
+            axes.axhline(points[""], **style).set_marker("")
+        else:
+            axes.plot(
+                *zip(*sorted((places[size], mean) for size, mean in points.items()), strict=True), **style
+            )
+    if to_scale:
+        axes.set_xscale("log")
+        axes.minorticks_off()
+    axes.set_xticks(list(places.values()), [size.replace("+", "\n+") for size in sizes])
 
 
 def _sizes(results: list[Result]) -> list[str]:

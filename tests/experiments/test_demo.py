@@ -1,0 +1,67 @@
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from clir_topics.cli import main
+from clir_topics.experiments import demo
+from clir_topics.formats import read_documents, read_qrels, read_topics
+
+
+def test_the_shipped_topics_judgments_and_pages_belong_together_and_no_searched_page_is_trained_on():
+    searched, qrels = {document.id for document in read_documents(demo.DOCUMENTS)}, read_qrels(demo.QRELS)
+    assert {docid for grades in qrels.values() for docid in grades} <= searched
+    for language in ("en", "nl"):
+        assert read_topics(demo.TOPICS[language], language=language).keys() == qrels.keys()
+        assert searched.isdisjoint(document.id for document in read_documents(demo.CORPUS[language]))
+
+
+@pytest.fixture
+def sample_of_the_data(tmp_path, monkeypatch):
+    """Every sixth training page and topic, which keeps the test quick."""
+    monkeypatch.chdir(tmp_path)
+    for language in ("en", "nl"):
+        corpus, topics = tmp_path / f"{language}.jsonl", tmp_path / f"{language}.txt"
+        pages = sorted(read_documents(demo.CORPUS[language]))[::6]
+        corpus.write_text(
+            "".join(json.dumps({"id": page.id, "contents": page.text}) + "\n" for page in pages)
+        )
+        topics.write_bytes(b"\n\n".join(demo.TOPICS[language].read_bytes().split(b"\n\n")[::6]))
+        monkeypatch.setitem(demo.CORPUS, language, corpus)
+        monkeypatch.setitem(demo.TOPICS, language, topics)
+
+
+def invoke(*arguments):
+    result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, result.stderr
+    return result.stdout.splitlines()
+
+
+def test_the_demo_compares_the_scorers_and_its_commands_write_the_same_files(sample_of_the_data):
+    printed = invoke("demo", "--output", "my demo")
+
+    rows = [line.split() for line in printed if line[1:3] == "  " and ".run" in line]
+    means = {name.removesuffix(".run"): float(mean) for _, name, mean, *_ in rows}
+    assert len(means) == 7
+    assert means["bm25-untranslated"] < min(means["muptm-unigram"], means["psq"], means["bm25-same-language"])
+    assert means["fused"] > max(means["muptm-unigram"], means["psq"])
+
+    written = {
+        path: path.read_bytes()
+        for path in Path("my demo").rglob("*")
+        if path.suffix in (".run", ".png", ".html")
+    }
+    assert len(written) == 9
+    for folder in ("models", "indexes"):
+        shutil.rmtree(Path("my demo", folder))
+    for path in written:
+        path.unlink()
+    for line in printed:
+        if line.startswith("clir-topics "):
+            invoke(*shlex.split(line)[1:])
+    assert [path for path in written if path.read_bytes() != written[path]] == []
+
+    assert invoke("demo", "--output", "my demo") == printed
