@@ -13,6 +13,7 @@ from clir_topics.errors import InputError
 from clir_topics.formats import Document
 from clir_topics.index.workspace import Workspace
 from clir_topics.lucene import Analyzer, LuceneWriter
+from clir_topics.lucene.batches import batches
 from clir_topics.progress import progress_bar
 from clir_topics.storage.atomic import StrPath
 
@@ -53,9 +54,11 @@ def index_collection(
             if str(tally) != committed:
                 raise workspace.refusal("input")
         due = workspace.seconds + COMMIT_SECONDS
-        for ids, texts in _batches(unread):
-            writer.add(ids, texts)
-            bar.update(len(ids))
+        for batch in batches(
+            unread, lambda document: len(document.id) + len(document.text), _BATCH_CHARACTERS
+        ):
+            writer.add([document.id for document in batch], [document.text for document in batch])
+            bar.update(len(batch))
             if workspace.seconds >= due:
                 writer.commit(str(tally))
                 workspace.record()
@@ -84,19 +87,3 @@ class _Tally:
 
     def __str__(self) -> str:
         return f"{self.count} {self._digest.hexdigest()}"
-
-
-def _batches(documents: Iterator[Document]) -> Iterator[tuple[list[str], list[str]]]:
-    """Each batch ends with the last document read, so the tally describes exactly what has been yielded."""
-    ids: list[str] = []
-    texts: list[str] = []
-    size = 0
-    for document in documents:
-        ids.append(document.id)
-        texts.append(document.text)
-        size += len(document.text) + 100
-        if size >= _BATCH_CHARACTERS:
-            yield ids, texts
-            ids, texts, size = [], [], 0
-    if ids:
-        yield ids, texts

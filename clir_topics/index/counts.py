@@ -69,7 +69,7 @@ class Counts:
         capped = 0
         with progress_bar("Counting", "postings", self._lucene.num_postings) as bar:
             for batch in one_ahead(self._lucene.postings(with_positions=self._taken is not None)):
-                capped += np.count_nonzero(batch.frequencies > _MAX_FREQUENCY)
+                capped += int(np.count_nonzero(batch.frequencies > _MAX_FREQUENCY))
                 # A posting's frequency and first position share a word, so that they are sorted together.
                 packed = np.zeros((len(batch.documents), 2), np.uint16)
                 packed[:, 0] = np.minimum(batch.frequencies, _MAX_FREQUENCY)

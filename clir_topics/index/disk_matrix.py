@@ -60,7 +60,8 @@ class DiskMatrix:
     def transpose(self, name: str) -> "DiskMatrix":
         """Write the transpose beside this matrix: turn each block, then join the results in strips."""
         with TemporaryDirectory(dir=self.folder) as scratch:
-            pieces, indptr = [], np.zeros(self.shape[1] + 1, np.int64)
+            pieces: list[DiskMatrix] = []
+            indptr = np.zeros(self.shape[1] + 1, np.int64)
             for block in self.blocks():
                 turned = block.T.tocsr()
                 indptr += turned.indptr

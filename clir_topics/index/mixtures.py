@@ -82,7 +82,7 @@ class MixtureWriter:
             return self._infer(counts)
         places = np.searchsorted(self._known_keys, keys).clip(max=len(self._known_keys) - 1)
         is_new = self._known_keys[places] != keys
-        self._inferred += np.count_nonzero(is_new)
+        self._inferred += int(is_new.sum())
         kept = self._known_rows[places[~is_new]]
         order = np.argsort(np.argsort(is_new, kind="stable"))
         return [

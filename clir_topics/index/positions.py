@@ -60,7 +60,7 @@ class StoredHeads:
         terms = self._encoded_terms[self._next_term :][: postings.shape[0]]
         self._next_term += len(terms)
         ranks = _find(self._heads, postings.indices, np.repeat(terms, np.diff(postings.indptr)))
-        self._found += np.count_nonzero(ranks != LATER)
+        self._found += int(np.count_nonzero(ranks != LATER))
         return ranks
 
     @property

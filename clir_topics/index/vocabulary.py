@@ -1,5 +1,6 @@
 """Ties an index's terms to a model's words, and notices an analyzer or language other than was said."""
 
+import logging
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -15,6 +16,8 @@ _BATCH_TERMS = 100_000
 _ENGLISH_STOP_WORDS = ("a", "and", "in", "of", "the", "to")
 _KEEP_CAPITALS = ("pl", "uk")  # their lemmas include names
 _OR_SKIP = "or pass --no-vocabulary-check if you are sure"
+
+logger = logging.getLogger(__name__)
 
 
 class IndexVocabulary:
@@ -60,6 +63,13 @@ class IndexVocabulary:
                 f"the model knows only {known / total:.1%} of the collection's words as {self._language}, so "
                 f"the language or encoding is probably wrong; check --language and --encoding, {_OR_SKIP}"
             )
+        if known < 0.3 * total:  # another language and another subject can both cause this
+            logger.warning(
+                "The model knows only %.0f%% of the collection's words as %s. Check --language and "
+                "--encoding; if they are right, train on text that is more like the collection.",
+                100 * known / total,
+                self._language,
+            )
         overlaps = {language: self._overlap(language) for language in self._model.languages}
         likeliest = max(overlaps, key=overlaps.__getitem__)
         if overlaps[likeliest] > max(2 * overlaps[self._language], 0.1):
@@ -75,7 +85,7 @@ class IndexVocabulary:
         if capitalized > 0.01 * self._counts.sum() and self._analyzer.analyzer not in _KEEP_CAPITALS:
             return AnalyzerSpec(self._language, "whitespace")
         best = self._analyzer
-        for rival in self._rivals():
+        for rival in 2 * self._rivals():  # twice, so that the winner also meets those before it
             if self._clearly_beats(rival, best) or (
                 self._holds_stop_words_of(best) and not self._holds_stop_words_of(rival)
             ):
@@ -94,10 +104,13 @@ class IndexVocabulary:
 
     def _clearly_beats(self, rival: AnalyzerSpec, holder: AnalyzerSpec) -> bool:
         """Each common word votes for the analyzer whose term for it is the more frequent in the index."""
-        terms = [_main_terms(spec, self._voters) for spec in (rival, holder)]
-        stopped_by_neither = np.array([all(pair) for pair in zip(*terms, strict=True)], bool)
-        lead = (self._frequencies(terms[0]) - self._frequencies(terms[1]))[stopped_by_neither]
-        return np.count_nonzero(lead > 0) > 2 * np.count_nonzero(lead < 0) + 5
+        theirs, ours = (np.array(_main_terms(spec, self._voters), object) for spec in (rival, holder))
+        contested = (theirs != ours) & (theirs != "") & (ours != "")
+        theirs, ours = theirs[contested].tolist(), ours[contested].tolist()
+        # A term that the rival would have changed speaks for the holder even where it is the rarer.
+        weights = np.where(np.array(_main_terms(rival, ours), object) == np.array(ours, object), 1, 20)
+        lead = self._frequencies(theirs) - weights * self._frequencies(ours)
+        return bool(np.count_nonzero(lead > 0) > 2 * np.count_nonzero(lead < 0) + 5)
 
     @cached_property
     def _voters(self) -> list[str]:

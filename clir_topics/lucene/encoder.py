@@ -6,13 +6,14 @@ distinct stretch, a chunk, only once, and every later occurrence is an array loo
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
 
 from clir_topics.lucene.analyzer import Analyzer, well_formed
+from clir_topics.lucene.batches import batches
 from clir_topics.tokens import Tokens
 
 # These analyzers cut by context, or read text without spaces, whose chunks would seldom repeat.
@@ -24,6 +25,9 @@ _APOSTROPHE = re.compile("['’]")
 
 class TermEncoder:
     """Gives terms ids in order of first appearance, over any number of calls from one thread at a time."""
+
+    _chunk_ids: dict[bytes, int]
+    _chunk_forms: Tokens
 
     def __init__(self, analyzer: Analyzer) -> None:
         self.analyzer = analyzer
@@ -38,7 +42,7 @@ class TermEncoder:
     def encode(self, texts: Sequence[str]) -> Tokens:
         read = self._analyze if self.analyzer.spec.analyzer in _READ_WHOLE else self._look_up
         parts = []
-        for batch in _batches(texts):
+        for batch in batches(texts, len, _BATCH_CHARACTERS):
             forms = read(batch)
             np.add.at(self._form_counts, forms.ids, 1)
             parts.append(Tokens(self._form_terms[forms.ids], forms.offsets))
@@ -96,17 +100,6 @@ def _numbering() -> dict[Any, int]:
 def _added(numbering: dict[Any, int], known: int) -> list[Any]:
     """The keys after the first `known`."""
     return list(islice(reversed(numbering), len(numbering) - known))[::-1]
-
-
-def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
-    batch, size = [], 0
-    for text in texts:
-        batch.append(text)
-        size += len(text)
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    yield batch
 
 
 def _without_clitic(spelling: str, term: str) -> str:
