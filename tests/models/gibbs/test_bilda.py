@@ -35,7 +35,9 @@ def test_money_and_river_are_told_apart_and_share_bank():
 
 def test_planted_topics_are_recovered_and_aligned_in_three_languages():
     counts, phis, _ = plant(sizes=(120, 90, 60))
-    assert recovery_error(BiLDA(6, alpha=0.15, n_blocks=4, n_jobs=1).fit(counts).topics_, phis) < 0.1
+    # A chain can settle with two topics merged, which its likelihood gives away.
+    fits = [BiLDA(6, alpha=0.15, n_blocks=4, n_jobs=1, random_state=seed).fit(counts) for seed in range(3)]
+    assert recovery_error(max(fits, key=lambda fit: fit.trace_[-1, 1]).topics_, phis) < 0.1
 
 
 def test_many_blocks_reach_the_serial_likelihood():
