@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -32,11 +33,14 @@ class Section:
 
     @classmethod
     def read(cls, file: StrPath) -> "Section":
+        text = read_text(file)
         try:
-            return cls(Path(file), "", tomllib.loads(read_text(file)))
+            return cls(Path(file), "", tomllib.loads(text))
         except tomllib.TOMLDecodeError as error:
-            remedy = "put text in straight quotes, and a path with backslashes in single ones"
-            raise InputError(f"this is not TOML: {error}; {remedy}", file) from None
+            place = re.search(r"at line (\d+)", str(error))
+            line = text.split("\n")[int(place[1]) - 1 if place else -1]
+            remedy = "use plain spaces and straight quotes, single ones around a path with backslashes"
+            raise InputError(f"this is not TOML: {error} in {line[:80]!r}; {remedy}", file) from None
 
     def error(self, key: str, message: str) -> InputError:
         return InputError(f"{self._full(key)}: {message}", self.file)
@@ -114,6 +118,10 @@ class Section:
         return found
 
     def path(self, text: str) -> Path:
+        try:
+            os.fsencode(text)
+        except UnicodeEncodeError:
+            raise self.error("", f"this locale cannot spell the path {text!r}; set PYTHONUTF8=1") from None
         return self.file.parent / os.path.expanduser(text)
 
     def _checked(self, key: str, value: Any, kinds: tuple[type, ...]) -> Any:

@@ -32,6 +32,7 @@ from clir_topics.experiments.experiment_file import read_experiment
         ("clef/2003/topics.nl.txt", "clef/2003/topics.en.txt", "topic_sets.2003: "),
         ('output = "clef-en-nl-results"', 'output = "clef/latimes94/results"', "inside the input"),
         ('"europarl/txt/en"', '"C:\\Users\\europarl"', "this is not TOML"),
+        ("output = ", "output =\xa0", "in 'output =\\xa0"),
         ("[corpora.both]", '[corpora."../both"]', "a name may hold only"),
     ],
 )
