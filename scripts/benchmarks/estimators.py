@@ -2,8 +2,9 @@
 
     python -m scripts.benchmarks.estimators DATA_FOLDER
 
-Both sides get the same counts, topics and priors, and one thread. The objectives in the table are computed
-from the fitted topics by one routine for both sides, outside the timing. Compilation is not timed.
+Both sides get the same counts, topics and priors, and one thread. Our time includes the SVD start. The
+objectives in the table are computed from the fitted topics by one routine for both sides, outside the timing.
+Compilation is not timed.
 """
 
 import time
@@ -105,7 +106,7 @@ def show(
     speed = f"{seconds / own:.1f}" if rounds < MOST_ROUNDS else "not reached"
     print(
         f"| {type(theirs).__name__} | {theirs.n_iter_} | {seconds:.1f} | {target:.4f} "
-        f"| {rounds} | {own:.1f} | {reached:.4f} | {speed} |",
+        f"| {rounds} | {own:.2f} | {reached:.4f} | {speed} |",
         flush=True,
     )
 

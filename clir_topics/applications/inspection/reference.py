@@ -10,7 +10,7 @@ import numpy as np
 from clir_topics.applications.inspection.member import Member
 from clir_topics.corpus import AlignedCorpus, Sources, source_pairs
 from clir_topics.formats import read_training
-from clir_topics.models.diagnostics.coherence import coherence, cross_coherence
+from clir_topics.models.diagnostics.coherence import Side, coherence
 from clir_topics.models.diagnostics.perplexity import complete_documents
 from clir_topics.models.diagnostics.selection import Candidate, assess
 from clir_topics.models.diagnostics.words import top_words
@@ -76,14 +76,14 @@ class Reference:
     def coherences(self) -> dict[str, np.ndarray]:
         """Each topic's NPMI in each language, such as "en", and across each pair, such as "en-nl"."""
         sides = {
-            language: (
+            language: Side(
                 self.member.counts(self.corpus, language),
                 self.member.top_rows(language, COHERENCE_WORDS),
             )
             for language in self.texts
         }
-        within = {language: coherence(*side) for language, side in sides.items()}
-        return within | {f"{a}-{b}": cross_coherence(*sides[a], *sides[b]) for a, b in combinations(sides, 2)}
+        within = {language: coherence(side) for language, side in sides.items()}
+        return within | {f"{a}-{b}": coherence(sides[a], sides[b]) for a, b in combinations(sides, 2)}
 
     def top_documents(self, language: str) -> list[list[dict[str, Any]]]:
         """For each topic, the documents of which it takes the largest share."""

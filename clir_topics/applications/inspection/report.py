@@ -15,6 +15,7 @@ from clir_topics.models.diagnostics.stability import Matching
 from clir_topics.storage.atomic import StrPath
 
 _TEMPLATE = Path(__file__).with_name("templates") / "browser.html"
+_HEAT_MAP_RANKS = 100
 _OBJECTIVES = {
     "gibbs": "log P(words, assignments) per token",
     "hdp": "log P(words | assignments) per token",
@@ -79,9 +80,13 @@ def _trace(trace: np.ndarray, objective: str) -> Markup:
 
 
 def _heat_map(matching: Matching) -> Markup:
+    rows, columns = matching.distances.shape
+    step = -(-min(rows, columns) // _HEAT_MAP_RANKS)  # a diagonal thinner than a pixel cannot be seen
+    shown = matching.ordered()[::step, ::step]
     with new_figure(5.6, 4.6) as figure:
         axes = figure.subplots()
-        image = axes.imshow(matching.ordered(), cmap="Blues_r", vmin=0, aspect="auto")
+        image = axes.imshow(shown, cmap="Blues_r", vmin=0, aspect="auto", extent=(0, columns, rows, 0))
+        axes.set_title(f"One rank in {step}" if step > 1 else "")
         axes.set(
             xlabel="The other run's topics, by rank of match", ylabel="This run's topics, by rank of match"
         )

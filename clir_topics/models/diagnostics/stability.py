@@ -38,8 +38,12 @@ def match_topics(languages: Iterable[tuple[np.ndarray, np.ndarray]]) -> Matching
     Each language gives both runs' φ, words by topics, over the same words. These are normalised afresh.
     """
     distances = np.mean(
-        [pairwise(*((phi / phi.sum(axis=0)).T for phi in runs), "symmetric-kl") for runs in languages], axis=0
+        [pairwise(_as_rows(one), _as_rows(other), "symmetric-kl") for one, other in languages], axis=0
     )
     first, second = linear_sum_assignment(distances)
     order = np.argsort(distances[first, second], kind="stable")
     return Matching(first[order], second[order], distances)
+
+
+def _as_rows(phi: np.ndarray) -> np.ndarray:
+    return (phi / phi.sum(axis=0)).T

@@ -24,7 +24,10 @@ const record = async (step) => {
     images: all("img").length };
 };
 const type = (words) => { one("#search").value = words; one("#search").dispatchEvent(new Event("input")); };
-await record("opened");
+ACTIONS
+document.body.append(Object.assign(document.createElement("output"), { textContent: JSON.stringify(steps) }));
+})()</script>"""
+SEARCHES = """await record("opened");
 one("#search").dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown", bubbles: true }));
 await record("arrow");
 type("bank oever"); await record("two words");
@@ -33,9 +36,7 @@ await record("word clicked");
 type("2"); await record("number");
 type("(.*"); await record("nothing");
 type("CAFE"); await record("folded");
-one("blockquote a").click(); await record("text clicked");
-document.body.append(Object.assign(document.createElement("output"), { textContent: JSON.stringify(steps) }));
-})()</script>"""
+one("blockquote a").click(); await record("text clicked");"""
 
 
 @pytest.fixture(scope="module")
@@ -54,15 +55,30 @@ def test_the_page_holds_its_figures_and_asks_for_nothing_else(report):
     assert all(link.startswith(("#", "data:")) for link in links)
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def browse(path, actions, folder):
+    if not shutil.which("chromium"):
+        pytest.skip("needs Chromium")
+    visited = folder / "visited.html"
+    visited.write_text(path.read_text("utf-8") + VISIT.replace("ACTIONS", actions), "utf-8")
+    flags = FLAGS.split() + ["--no-sandbox"] * (os.geteuid() == 0)
+    command = ["chromium", *flags, f"--user-data-dir={folder / 'profile'}", visited.as_uri()]
+    page = BeautifulSoup(subprocess.run(command, capture_output=True, timeout=120).stdout, "html.parser")
+    return json.loads(page.output.text)
+
+
+def test_a_long_list_grows_as_it_is_scrolled_and_any_topic_opens_by_its_address(train_subjects, tmp_path):
+    inspect_model(train_subjects("large", num_topics=1000, iterations=1), report=tmp_path / "large.html")
+    actions = """await record("opened");
+    one("#list").scrollTop = 1e6; one("#list").dispatchEvent(new Event("scroll")); await record("scrolled");
+    location.hash = "#999"; dispatchEvent(new Event("hashchange")); await record("addressed");"""
+    steps = browse(tmp_path / "large.html", actions, tmp_path)
+    assert 0 < len(steps["opened"]["listed"]) < len(steps["scrolled"]["listed"]) < 300
+    assert steps["addressed"]["name"] == "Topic 999" and steps["addressed"]["listed"].count("999") == 1
+
+
 def test_a_browser_searches_and_opens_topics_and_shows_markup_as_text(report, tmp_path):
     path, findings = report
-    visited = tmp_path / "visited.html"
-    visited.write_text(path.read_text("utf-8") + VISIT, "utf-8")
-    flags = FLAGS.split() + ["--no-sandbox"] * (os.geteuid() == 0)
-    command = ["chromium", *flags, f"--user-data-dir={tmp_path / 'profile'}", visited.as_uri()]
-    page = BeautifulSoup(subprocess.run(command, capture_output=True, timeout=120).stdout, "html.parser")
-    steps = json.loads(page.output.text)
+    steps = browse(path, SEARCHES, tmp_path)
     number = {
         each["word"]: str(topic["topic"]) for topic in findings["topics"] for each in topic["words"]["en"]
     }

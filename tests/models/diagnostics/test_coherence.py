@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from clir_topics.models.diagnostics.coherence import coherence, cross_coherence
+from clir_topics.models.diagnostics.coherence import Side, coherence
 
 
 def npmi(first, second):
@@ -25,12 +25,12 @@ def test_coherence_is_the_mean_npmi_over_documents_that_have_text(seed):
     alone, both = first.any(axis=1), first.any(axis=1) & second.any(axis=1)
     within = np.mean([npmi(first[alone, a], first[alone, b]) for a, b in combinations(words, 2)])
     across = np.mean([npmi(first[both, a], second[both, b]) for a, b in product(words, others)])
-    first, second = sparse.csr_array(first), sparse.csr_array(second)
-    assert coherence(first, [words]) == pytest.approx([within])
-    assert cross_coherence(first, [words], second, [others]) == pytest.approx([across])
+    first, second = Side(sparse.csr_array(first), [words]), Side(sparse.csr_array(second), [others])
+    assert coherence(first) == pytest.approx([within])
+    assert coherence(first, second) == pytest.approx([across])
 
 
 def test_always_is_one_never_is_minus_one_and_absent_words_are_left_out():
     counts = sparse.csr_array([[1, 2, 0, 0, 1, 1], [0, 0, 1, 0, 1, 1]])
     topics = [np.array(words, int) for words in ([0, 1], [4, 5], [0, 2], [0, 1, 3], [0, 3], [])]
-    assert coherence(counts, topics) == pytest.approx([1, 1, -1, 1, np.nan, np.nan], nan_ok=True)
+    assert coherence(Side(counts, topics)) == pytest.approx([1, 1, -1, 1, np.nan, np.nan], nan_ok=True)

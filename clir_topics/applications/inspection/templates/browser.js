@@ -6,6 +6,8 @@ const probabilistic = topics[0].share !== null;
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ς", "σ");
 const percent = (share, digits) => `${(100 * share).toFixed(digits)}%`;
 const decimal = (value) => value?.toFixed(2) ?? "–";
+const list = byId("list");
+const ROWS_AHEAD = 60;
 let listed = [];
 let open;
 
@@ -48,26 +50,31 @@ function relevance(topic, parts) {
 
 function drawList() {
   const parts = wanted();
-  const [, score, figure] = orders[byId("order").selectedIndex];
+  const [, score] = orders[byId("order").selectedIndex];
   const byRelevance = byId("order").selectedIndex === 0;
   for (const topic of topics) topic.relevance = relevance(topic, parts);
   listed = topics
     .filter((topic) => topic.relevance)
     .sort((a, b) => (byRelevance && b.relevance - a.relevance) || score(b) - score(a));
-  const line = (words) =>
-    node("div", { className: "line", dir: "auto" }, ...words.flatMap((entry) => [marked(entry, parts), " "]));
-  const rows = document.createDocumentFragment();
-  for (const topic of listed) {
-    const cells = [node("b", {}, topic.number), node("div", {}, ...topic.words.map(line)), muted(figure(topic))];
-    topic.row = rows.appendChild(node("a", { href: `#${topic.number}` }, ...cells));
-  }
-  byId("list").replaceChildren(rows);
-  byId("list").scrollTop = 0;
+  list.replaceChildren();
+  drawRows(ROWS_AHEAD);
   byId("order").options[0].text = parts.length ? "Best match first" : orders[0][0];
   byId("found").textContent = parts.length
     ? `${listed.length} of ${topics.length} topics have this among their top words.`
     : `${topics.length} topics. The arrow keys move through them.`;
   drawTopic(listed[0] ?? open);
+}
+
+// Rows are made as the reader nears them, which keeps thousands of topics quick.
+function drawRows(end) {
+  const parts = wanted();
+  const [, , figure] = orders[byId("order").selectedIndex];
+  const line = (words) =>
+    node("div", { className: "line", dir: "auto" }, ...words.flatMap((entry) => [marked(entry, parts), " "]));
+  for (const topic of listed.slice(list.children.length, end)) {
+    const cells = [node("b", {}, topic.number), node("div", {}, ...topic.words.map(line)), muted(figure(topic))];
+    topic.row = list.appendChild(node("a", { href: `#${topic.number}` }, ...cells));
+  }
 }
 
 function wordColumn(words, side) {
@@ -113,6 +120,7 @@ function drawTopic(topic) {
 
 function reveal(topic) {
   if (!listed.includes(topic)) search("");
+  drawRows(listed.indexOf(topic) + ROWS_AHEAD);
   drawTopic(topic);
   topic.row.scrollIntoView({ block: "nearest" });
 }
@@ -129,6 +137,9 @@ function follow(hash) {
 
 byId("order").append(...orders.map(([name]) => new Option(name)));
 byId("order").onchange = byId("search").oninput = drawList;
+list.onscroll = () => {
+  if (list.scrollTop + 2 * list.clientHeight > list.scrollHeight) drawRows(list.children.length + ROWS_AHEAD);
+};
 byId("browser").onkeydown = (event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const next = step && event.target !== byId("order") && listed[listed.indexOf(open) + step];
