@@ -121,7 +121,7 @@ class Section:
         try:
             os.fsencode(text)
         except UnicodeEncodeError:
-            raise self.error("", f"this locale cannot spell the path {text!r}; set PYTHONUTF8=1") from None
+            raise InputError(f"this locale cannot spell {text!r}; set PYTHONUTF8=1", self.file) from None
         return self.file.parent / os.path.expanduser(text)
 
     def _checked(self, key: str, value: Any, kinds: tuple[type, ...]) -> Any:
