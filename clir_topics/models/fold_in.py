@@ -116,7 +116,7 @@ def _screen(
 def _choose(screened: np.ndarray, columns: np.ndarray, chosen: np.ndarray, expected: np.ndarray) -> None:
     """List the heaviest topics in `chosen` and `expected`. The others' column is one past the last."""
     # Non-negative floats order as their bits do, so the cut is found one bit at a time, without sorting.
-    bits, cut, width = screened.view(np.int32), 0, len(chosen)
+    bits, cut, width = screened.view(np.int32), np.int32(0), len(chosen)
     for bit in range(30, -1, -1):
         trial, above = np.int32(cut | 1 << bit), 0
         for k in range(len(bits)):

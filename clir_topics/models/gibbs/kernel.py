@@ -112,7 +112,7 @@ def _sample(
         sizes[word] += 1
         return end
 
-    def vacate(word: int, slot: int) -> None:
+    def vacate(word: int, slot: np.uint64) -> None:
         """Take a token from a slot. If that empties it, the row's last slot takes its place."""
         counts[slot] -= 1
         if counts[slot] == 0:
