@@ -92,7 +92,7 @@ def tune(
             return best
 
         fold_of = np.random.default_rng(seed).permutation(len(queries)) % folds
-        held_out = {}
+        held_out: dict[str, Any] = {}
         for fold in range(folds):
             held_out |= run(
                 fit(fold_of != fold), [qid for qid, own in zip(queries, fold_of, strict=True) if own == fold]

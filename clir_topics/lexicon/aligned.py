@@ -16,8 +16,6 @@ from clir_topics.progress import progress_bar
 from clir_topics.resources import map_threads, thread_count
 from clir_topics.tokens import Tokens
 
-ROUNDS = 8
-FLAT_ROUNDS = 2
 BACKGROUND = 0.1
 PRIOR_LINKS = 0.5
 NEIGHBOURS = 7
@@ -47,14 +45,16 @@ def align(
     source: Tokens,
     target: Tokens,
     shape: tuple[int, int],
-    rounds: int = ROUNDS,
-    flat_rounds: int = FLAT_ROUNDS,
+    rounds: int | None = None,
+    positions: bool = True,
     threads: int | None = None,
 ) -> sparse.csr_array:
     """Source words by target words. A row falls short of 1 by what it cannot tell from chance."""
+    # EM needs fewer rounds the more text it has.
+    rounds = rounds or int(np.interp(len(source.ids), (1e6, 4e6), (8, 4)))
     aligner = _Aligner(source, target, shape, threads)
     for done in range(1, rounds + 1):
-        aligner.improve(learn_positions=flat_rounds <= done < rounds)
+        aligner.improve(learn_positions=positions and rounds // 4 <= done < rounds)
     table = aligner.probabilities
     table.data[table.data < LEAST_PROBABILITY] = 0
     table.eliminate_zeros()
@@ -122,8 +122,7 @@ class _Aligner:
 
         if learn_positions:
             self._learn_closeness(offsets.reshape(len(blocks), -1).sum(axis=0), exposure)
-            if NEIGHBOURS:
-                kernels.follow_neighbours(self.source.offsets, self.diagonal, *best, NEIGHBOURS, self.bands)
+            kernels.follow_neighbours(self.source.offsets, self.diagonal, *best, NEIGHBOURS, self.bands)
 
     def _learn_closeness(self, links: np.ndarray, exposure: np.ndarray) -> None:
         """Weigh each distance by its links over its chances of one, and drop distances that hold next to none."""

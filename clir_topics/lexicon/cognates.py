@@ -11,7 +11,7 @@ from scipy import sparse
 from clir_topics.lexicon.table import Weights
 
 LEAST_OVERLAP = 0.4
-SHORTEST_PART = 4
+SHORTEST_PART = 3
 
 # A trigram is three digits in base 29: the edge of a word, 26 letters, a numeral, anything else.
 _BASE, _EDGE, _NUMERAL, _OTHER = 29, 0, 27, 28
@@ -26,8 +26,7 @@ class Cognates:
 
     def __init__(self, words: Sequence[str]) -> None:
         self.words = words
-        text = _romanized("\n".join(words))
-        trigrams, owners = _trigrams(text)
+        trigrams, owners = _trigrams(_romanized("\n".join([word.replace("\n", " ") for word in words])))
         entries = sparse.coo_array((np.ones(len(owners), bool), (trigrams, owners)), (_BASE**3, len(words)))
         self._by_trigram = entries.tocsr()
         self._sizes = np.bincount(self._by_trigram.indices, minlength=len(words))

@@ -1,8 +1,8 @@
 """The one formula behind every scorer but Lucene's. For query term q and document d,
 
-    P(q|d) = (1 - background)·(λ·Σ_t P(q|t)·P(t|d) + (1 - λ)·Σ_k φ[k,q]·θ[d,k]) + background·P(q)
+    P(q|d) = (1 - background)·(λ·Σ_t P(q|t)·P(t|d) + (1 - λ)·Σ_k φ[k,q]·θ[d,k]) + background·P(q) + floor
 
-and a document's score is Σ_q log P(q|d), plus a prior on its length. `words` gives P(q|t), `documents` P(t|d)
+and a document's score is Σ_q weight(q)·log P(q|d), plus a prior on its length. `words` gives P(q|t), `documents` P(t|d)
 and `topical` the sum over topics. Words or topics that do not know q give FLOOR in place of their sum.
 """
 
@@ -19,7 +19,6 @@ from clir_topics.retrieval.topical import TopicEvidence
 from clir_topics.retrieval.words import WordEvidence
 
 FLOOR = 1e-9
-LAMBDA = (0.5, 0.8)
 
 
 class Evidence(NamedTuple):
@@ -40,9 +39,8 @@ class Mixture:
     def __init__(self, words: WordEvidence, topics: TopicEvidence, settings: Settings) -> None:
         self.index, self.words, self.topics, self.settings = words.index, words, topics, settings
         self.documents = DocumentModels(self.index, settings.mu, settings.lead)
-        self.lambda_ = self._suited_lambda() if settings.lambda_ is None else settings.lambda_
-        if self.lambda_ and not topics.is_probabilistic:
-            self.lambda_ = 1
+        # LSA gives no probabilities to mix, so it either scores alone or not at all.
+        self.lambda_ = settings.lambda_ if topics.is_probabilistic else float(settings.lambda_ > 0)
         self.word_weight = (1 - settings.background) * self.lambda_
         self.topic_weight = (1 - settings.background) * (1 - self.lambda_)
         self.evidence = lru_cache(100_000)(self._evidence)
@@ -53,9 +51,10 @@ class Mixture:
             cosines = self.topics.cosines((term.term, count) for term, count in query.items())
             return np.zeros(len(self.index), np.float32) if cosines is None else cosines
         scores = np.float32(self.settings.length_prior * np.sqrt(query.total())) * self._log_lengths
-        for term, count in query.items():
+        for term, weight in zip(query, self._weighted(query), strict=True):
             logarithms = np.log(probabilities := self.probabilities(term), out=probabilities)
-            scores += logarithms if count == 1 else np.float32(count) * logarithms
+            logarithms *= weight
+            scores += logarithms
         return scores
 
     def probabilities(self, term: QueryTerm) -> np.ndarray:
@@ -74,21 +73,20 @@ class Mixture:
         """The part of P(q|d) that no document changes: the background and the floors."""
         _, words, topic_row = self.evidence(term)
         unknown = self.word_weight * (not words.size) + self.topic_weight * (topic_row < 0)
-        return self.settings.background * self.words.in_language(term) + FLOOR * unknown
+        return self.settings.background * self.words.in_language(term) + self.settings.floor + FLOOR * unknown
 
     def _evidence(self, term: QueryTerm) -> Evidence:
         sources = self.words.weights(term, self.settings) if self.word_weight else {}
         topic_row = self.topics.row(term.term) if self.topic_weight else -1
         return Evidence(sources, Weights.total(sources.values()), topic_row)
 
-    def _suited_lambda(self) -> float:
-        """Words outweigh topics as far as the lexicon is sure of them: less so when learned on comparable text."""
-        if self.words.is_monolingual:
-            return LAMBDA[1] - 0.1
-        model, language = self.index.model, self.index.language
-        likeliest = model.lexicons[language, self.words.language].max(axis=1).toarray()
-        sureness = np.average(likeliest, weights=model.vocabularies[language].counts)
-        return float(np.interp(sureness, (0.4, 0.65), LAMBDA))
+    def _weighted(self, query: Query) -> np.ndarray:
+        """Each term's count, shifted towards terms that recur within a document: those say what it is about."""
+        counts = np.array(list(query.values()), np.float32)
+        if not (self.settings.burstiness and query):
+            return counts
+        weights = counts * self.words.burstiness(query) ** self.settings.burstiness
+        return (weights * counts.sum() / weights.sum()).astype(np.float32)
 
     @cached_property
     def inverse_lengths(self) -> np.ndarray:

@@ -129,7 +129,7 @@ def _sidecar(searcher: TopicSearcher) -> dict[str, Any]:
     for described, mixture in zip(
         indexes, [] if searcher.settings.is_lucene else searcher.mixtures, strict=False
     ):
-        described |= {"mu": mixture.documents.mu, "lambda": mixture.lambda_}
+        described["mu"] = mixture.documents.mu
     packages = {name: version(name) for name in ("pyserini", "numpy", "numba")}
     return {
         "settings": searcher.settings.as_dict(),

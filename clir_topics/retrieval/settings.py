@@ -18,12 +18,16 @@ class Settings:
 
     scorer: str = "unigram"
 
-    lambda_: float | None = 1
-    """The weight of words against topics. None: by how sure the model's lexicon is."""
+    lambda_: float = 1
+    """The weight of words against topics."""
     mu: float | None = 1000
     """Dirichlet smoothing. None: by the average length of a document."""
     background: float = 0
     """The weight of the term's probability in the query language."""
+    floor: float = 0
+    """Added to every probability, so that no rare term outweighs all the others."""
+    burstiness: float = 0
+    """How much more a query term counts if it tends to recur within a document."""
     lead: float = 0
     """Extra occurrences granted to a document's first word, fading over the next ones."""
     length_prior: float = 0
@@ -55,8 +59,8 @@ class Settings:
     def __post_init__(self) -> None:
         for field in fields(self)[1:]:
             value, name = getattr(self, field.name), field.name.rstrip("_")
-            most = 1 if name in ("lambda", "background", "b") else 1e9
-            if value is None and name in ("lambda", "mu"):
+            most = 1 if name in ("lambda", "background", "floor", "burstiness", "b") else 1e9
+            if value is None and name == "mu":
                 continue
             if field.type is bool:
                 if not isinstance(value, bool):
@@ -77,10 +81,12 @@ class Settings:
             values = json.loads(read_text(saved))
         except json.JSONDecodeError as error:
             raise InputError(f"this is not JSON ({error.msg}); mend it", saved, error.lineno) from None
+        if isinstance(values, dict):
+            values = values.get("settings", values)  # a run's sidecar serves too
         if not isinstance(values, dict):
             raise InputError('expected settings such as {"mu": 500}, as `tune` writes them', saved)
         try:
-            return _of_scorer(values.get("settings", values), changes)  # a run's sidecar serves too
+            return _of_scorer(values, changes)
         except InputError as error:
             raise InputError(str(error), saved) from None
 
@@ -109,9 +115,10 @@ SCORERS = {
         Settings("psq", mu=0, background=0.1, aligned=1, dictionary=1),
         Settings("relevance", lambda_=0.5, feedback=1),
         Settings(
-            "fused", lambda_=None, mu=None, background=0.02, lead=3, length_prior=0.12, tolerance=0.02,
+            "fused", lambda_=0.75, mu=None, background=0.02, floor=5e-6, tolerance=0.02,
+            burstiness=0.5, lead=3, length_prior=0.12,
             shared=0.5, aligned=1, dictionary=0.5, cognates=0.5, compounds=0.4, blend=True,
-            feedback=1, feedback_keeps=2,
+            feedback=1.5, feedback_keeps=3,
         ),
     )
 }  # fmt: skip

@@ -34,7 +34,7 @@ class WordEvidence:
         self.is_monolingual = language == index.language
         self._own, self._other = (index.model.vocabularies[code] for code in (language, index.language))
         self._seen = np.where(index.model_terms < 0, 0, self._other.counts[index.model_terms])
-        self._own_total = self._own.counts.sum()
+        self._own_total, self._other_total = self._own.counts.sum(), self._other.counts.sum()
         self._evidence = lru_cache(200_000)(lambda name, term: getattr(self, f"_{name}")(term))
 
     def query(self, terms: Sequence[QueryTerm]) -> Query:
@@ -60,6 +60,13 @@ class WordEvidence:
     def in_language(self, term: QueryTerm) -> float:
         """P(q) in the query language."""
         return (self.seen(term) + 0.5) / self._own_total
+
+    def burstiness(self, terms: Iterable[QueryTerm]) -> np.ndarray:
+        """Each term's occurrences per training document that has it, drawn towards 1.2 for rare terms."""
+        words = self._own.ids(term.term for term in terms)
+        return np.where(
+            words < 0, 1.2, (self._own.counts[words] + 3) / (self._own.document_counts[words] + 2.5)
+        )
 
     def _backed_off(self, term: QueryTerm, settings: Settings) -> dict[str, Weights]:
         """PSQ translates if it can. The tutorial's scorers translate only words that the index lacks."""
@@ -99,24 +106,32 @@ class WordEvidence:
         """The same characters, unless they are a function word of the query language, quoted in the documents."""
         ids = self._ids(term.shared)
         ids = ids[ids >= 0]
-        seen, size = self.seen(term), self._other.counts.sum() if len(ids) else 0
-        if not self.is_monolingual and seen > max(self._own_total / 2000, 50):
-            ids = ids[10 * self._seen[ids] / size > seen / self._own_total]
+        if not self.is_monolingual and (seen := self.seen(term)) > max(self._own_total / 2000, 50):
+            ids = ids[10 * self._seen[ids] / self._other_total > seen / self._own_total]
         return Weights.of(ids, np.full(len(ids), 1 / max(len(term.shared), 1)))
 
     def _aligned(self, term: QueryTerm) -> Weights:
-        if self.is_monolingual:
-            return Weights.of()
-        return Weights.row(self._likelihoods, self._own.ids([term.term])[0]).through(self.model_to_index)
+        return self._learned(term).through(self.model_to_index)
 
     def _both_ways(self, term: QueryTerm) -> Weights:
+        return self._evidence("learned_both_ways", term).through(self.model_to_index)
+
+    def _learned(self, term: QueryTerm) -> Weights:
+        """P(q|t) over the model's words."""
+        return (
+            Weights.of()
+            if self.is_monolingual
+            else Weights.row(self._likelihoods, self._own.ids([term.term])[0])
+        )
+
+    def _learned_both_ways(self, term: QueryTerm) -> Weights:
         """The mean of P(q|t) as learned, and as Bayes' rule gives it from the table for the other direction."""
         table = self.index.model.lexicons[self.language, self.index.language]
-        forward = Weights.row(table, self._own.ids([term.term])[0]).through(self.model_to_index)
+        forward = Weights.row(table, self._own.ids([term.term])[0])
         inverted = forward.scaled(
-            self.in_language(term) * self._other_total / (self._seen[forward.ids] + 0.5)
+            self.in_language(term) * self._other_total / (self._other.counts[forward.ids] + 0.5)
         )
-        ids, sums = Weights.total([self._evidence("aligned", term), inverted])
+        ids, sums = Weights.total([self._learned(term), inverted])
         return Weights(ids, np.minimum(sums / 2, 1) ** FLATTENING)
 
     def _induced(self, term: QueryTerm) -> Weights:
@@ -143,16 +158,17 @@ class WordEvidence:
 
     def _compounds(self, term: QueryTerm) -> Weights:
         """Rare terms that hold one of the likeliest translations, or the word itself."""
-        likeliest = Weights.total(self._evidence(name, term) for name in ("both_ways", "dictionary"))
-        likeliest = likeliest.where(likeliest.values > 0.05).top(COMPOUND_PARTS)
-        parts = [(self.index.terms[i], min(weight, 1)) for i, weight in zip(*likeliest, strict=True)]
+        learned = self._evidence("learned_both_ways", term).top(COMPOUND_PARTS)
+        parts = {term.term: 0.25} | {self._other.terms[i]: weight for i, weight in zip(*learned, strict=True)}
+        if self.dictionary:
+            listed = self.dictionary.translations(term.term).top(COMPOUND_PARTS)
+            parts = {
+                "".join(self.dictionary.phrases[i]): weight for i, weight in zip(*listed, strict=True)
+            } | parts
         found = Weights.total(
-            self._containing(part).scaled(weight) for part, weight in [*parts, (term.term, 0.25)]
+            self._spelling.containing(part).scaled(weight) for part, weight in parts.items() if weight > 0.05
         )
         return found.scaled(_novelty(self._seen[found.ids], HALF_KNOWN_COMPOUND))
-
-    def _containing(self, part: str) -> Weights:
-        return self._spelling.containing(part)
 
     def _ids(self, terms: Iterable[str]) -> np.ndarray:
         """Each term's id in the index, or -1."""
@@ -168,10 +184,6 @@ class WordEvidence:
         terms = np.flatnonzero(self.index.model_terms >= 0)
         shape = len(self._other), len(self.index.model_terms)
         return sparse.csr_array((np.ones(len(terms)), (self.index.model_terms[terms], terms)), shape)
-
-    @cached_property
-    def _other_total(self) -> int:
-        return self._other.counts.sum()
 
     @cached_property
     def _likelihoods(self) -> sparse.csr_array:

@@ -10,24 +10,25 @@ class CorpusSize(NamedTuple):
     tokens: int
 
 
+# Below this many tokens one chain's topics are noisy, and three short chains serve better than a long one.
+_LARGE = 2_000_000
+_SIZES = (2, 5, 10, 20, 50, 100, 200, 400, 1000)
+
+
 def num_topics(size: CorpusSize) -> list[int]:
-    """One member's K each. Topics need a few documents and a few hundred tokens apiece."""
-    supported = min(size.documents / 2, size.tokens / 250)
-    return (
-        [max((k for k in (5, 10, 20, 50, 100, 200, 400) if k <= supported), default=2)]
-        if (size.tokens < 2_000_000 or supported < 1000)
-        else [1000]
-    )
+    """One member's K each. A topic needs a couple of documents and a few hundred tokens."""
+    supported = [k for k in _SIZES if k <= min(size.documents / 2, size.tokens / 250)] or [2]
+    return supported[-3:] if size.tokens < _LARGE else supported[-1:]
 
 
 def sweeps(size: CorpusSize) -> int:
     """Gibbs sweeps."""
-    return 200
+    return 100 if size.tokens < _LARGE else 200
 
 
 def alpha(size: CorpusSize, num_topics: int) -> float:
-    """The symmetric prior on θ."""
-    return 50 / num_topics
+    """The symmetric prior on θ: 50/K, or less where that would drown the words of a short document."""
+    return min(50, size.tokens / size.documents / 3) / num_topics
 
 
 def min_documents(size: CorpusSize) -> int:

@@ -1,0 +1,47 @@
+"""A small real model and index, from the demo's data."""
+
+from itertools import islice
+
+import pytest
+from click.testing import CliRunner
+
+
+@pytest.fixture(scope="session")
+def help_model():
+    from clir_topics import AlignedCorpus, train
+    from clir_topics.experiments.demo import CORPUS
+
+    return train(AlignedCorpus.read(CORPUS), [10, 40], iterations=20)
+
+
+@pytest.fixture(scope="session")
+def help_index(help_model, tmp_path_factory):
+    from clir_topics import TopicIndex
+    from clir_topics.experiments.demo import DOCUMENTS
+
+    return TopicIndex.build(tmp_path_factory.mktemp("help") / "nl", help_model, "nl", DOCUMENTS)
+
+
+@pytest.fixture(scope="session")
+def help_topics(tmp_path_factory):
+    """A TSV file of sixty English topics, and its contents."""
+    from clir_topics.experiments.demo import TOPICS
+    from clir_topics.formats import read_topics
+
+    queries = dict(islice(read_topics(TOPICS["en"], language="en").items(), 0, 600, 10))
+    path = tmp_path_factory.mktemp("topics") / "topics.tsv"
+    path.write_text("".join(f"{qid}\t{text}\n" for qid, text in queries.items()), encoding="utf-8")
+    return path, queries
+
+
+@pytest.fixture
+def clir():
+    """Runs the command line in this process."""
+    import logging
+
+    from clir_topics.cli import main
+
+    logger = logging.getLogger("clir_topics")
+    before = logger.handlers, logger.level, logger.propagate
+    yield lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+    logger.handlers, logger.level, logger.propagate = before

@@ -1,0 +1,31 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from clir_topics.lexicon import Cognates
+
+WORDS = st.text("abc", min_size=1, max_size=8)
+
+
+def trigrams(word):
+    return {f" {word} "[start : start + 3] for start in range(len(word))}
+
+
+@settings(derandomize=True, deadline=None)
+@given(WORDS, st.lists(WORDS, min_size=1, unique=True))
+def test_the_index_finds_what_a_scan_finds(word, words):
+    cognates, own = Cognates(words), trigrams(word)
+    dice = [2 * len(own & trigrams(other)) / (len(own) + len(trigrams(other))) for other in words]
+    found = {i: round(value, 9) for i, value in zip(*cognates.alike(word), strict=True)}
+    assert found == {i: round(value**3, 9) for i, value in enumerate(dice) if value >= 0.4}
+    longer = {i for i, other in enumerate(words) if word in other and 3 <= len(word) < len(other)}
+    assert set(cognates.containing(word).ids) == longer
+
+
+def test_names_match_across_accents_and_scripts_but_numbers_only_themselves():
+    words = ["2008", "Ελλάδα", "two\nlines", "горбачев", "pesticïden", "北京"]
+    cognates = Cognates(words)
+    best = {
+        word: [words[i] for i in cognates.alike(word).top(1).ids]
+        for word in ("gorbachev", "pesticide", "2009", "")
+    }
+    assert best == {"gorbachev": ["горбачев"], "pesticide": ["pesticïden"], "2009": [], "": []}
