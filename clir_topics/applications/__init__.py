@@ -1,22 +1,8 @@
 """What a model is good for besides search: similar documents, clustering, classification and inspection."""
 
-from importlib import import_module
-from typing import Any
+from clir_topics.applications.bcubed import BCubed, b_cubed
+from clir_topics.applications.classification import Classifier, classify_files
+from clir_topics.applications.clustering import cluster, cluster_files
+from clir_topics.applications.similarity import similar
 
-# Classifying needs scikit-learn, for which the other applications should not wait.
-_MODULES = {
-    "BCubed": "bcubed",
-    "Classifier": "classification",
-    "b_cubed": "bcubed",
-    "classify_files": "classification",
-    "cluster": "clustering",
-    "cluster_files": "clustering",
-    "similar": "similarity",
-}
-__all__ = sorted(_MODULES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__all__ = ["BCubed", "Classifier", "b_cubed", "classify_files", "cluster", "cluster_files", "similar"]

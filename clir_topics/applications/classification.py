@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from scipy import sparse
-from sklearn.metrics import accuracy_score, f1_score
-from sklearn.svm import LinearSVC
 
 from clir_topics.applications.features import FEATURES, document_vectors
 from clir_topics.applications.inputs import open_model, read_by_language, row_ids, with_labels
@@ -30,6 +28,8 @@ class Classifier:
 
     def fit(self, texts: Mapping[str, Sequence[str]], labels: Sequence[str]) -> Self:
         """Learn from `{language: texts}`. `labels` follow the texts, language after language."""
+        from sklearn.svm import LinearSVC  # slow to import, and the other applications do without it
+
         if len(labels) != (count := sum(map(len, texts.values()))):
             raise InputError(f"there are {count} texts and {len(labels)} labels; give one label a text")
         if len(set(labels)) < 2:
@@ -71,6 +71,8 @@ def classify_files(
     threads: int | None = None,
 ) -> Classification:
     """Learn the `label`s of the documents in `train`, label those in `input`, and write (id, label) rows."""
+    from sklearn.metrics import accuracy_score, f1_score
+
     model = open_model(model, output, train, input)
     examples, documents = (read_by_language(model, sources, encoding) for sources in (train, input))
     labelled = {code: [each for each in side if each.label] for code, side in examples.items()}

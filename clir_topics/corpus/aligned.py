@@ -1,7 +1,7 @@
 """Documents that say the same thing in several languages, as term ids."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
@@ -14,7 +14,9 @@ from clir_topics.corpus.vocabulary import Vocabulary
 from clir_topics.errors import InputError
 from clir_topics.formats import Document, read_training
 from clir_topics.lucene import Analyzer, AnalyzerSpec, TermEncoder, is_lucene_index
+from clir_topics.lucene.batches import batches
 from clir_topics.progress import progress_bar
+from clir_topics.resources import require_memory
 from clir_topics.storage.atomic import StrPath
 from clir_topics.storage.bundle import Storable, content_digest
 from clir_topics.tokens import Tokens
@@ -22,6 +24,7 @@ from clir_topics.tokens import Tokens
 Sources = Mapping[str, StrPath | Sequence[StrPath]] | Sequence[tuple[str, StrPath]]
 
 _BATCH_CHARACTERS = 4_000_000
+_COUNTING_BYTES_PER_TOKEN = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -108,11 +111,13 @@ class AlignedCorpus:
         vocabularies, texts = {}, {}
         for side, (language, spec) in zip(documents.values(), specs.items(), strict=True):
             encoder = TermEncoder(Analyzer(spec))
-            parts, own_rows = [], []
+            parts, own_rows, size = [], [], 0
             with progress_bar(f"Reading {language}", "documents") as bar:
-                for batch in _batches(side):
+                for batch in batches(side, lambda document: len(document.text), _BATCH_CHARACTERS):
                     parts.append(encoder.encode([document.text for document in batch]))
                     own_rows += [rows.setdefault(document.id, len(rows)) for document in batch]
+                    size += len(parts[-1].ids)
+                    require_memory(_COUNTING_BYTES_PER_TOKEN * size, "this corpus", "train on a part of it")
                     bar.update(len(batch))
             tokens = Tokens.concatenate(parts)
             if not len(tokens.ids):
@@ -138,19 +143,6 @@ def _specs(languages: Iterable[str], analyzers: Iterable[AnalyzerSpec]) -> dict[
     if not specs:
         raise InputError("the corpus has no language; give at least one")
     return specs
-
-
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch: list[Document] = []
-    characters = 0
-    for document in documents:
-        batch.append(document)
-        characters += len(document.text)
-        if characters >= _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
 
 
 def _place(tokens: Tokens, rows: np.ndarray, num_rows: int) -> Tokens:

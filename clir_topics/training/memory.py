@@ -6,8 +6,8 @@ from clir_topics.corpus import AlignedCorpus
 from clir_topics.resources import require_memory
 
 # Measured peaks, beyond the corpus itself.
-_FIT_BYTES_PER_TOKEN = 40
-_LEXICON_BYTES_PER_TOKEN = 100
+_FIT_BYTES_PER_TOKEN = 20
+_LEXICON_BYTES_PER_TOKEN = 80
 _BYTES_PER_ENTRY = 8
 
 
