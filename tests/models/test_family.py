@@ -6,6 +6,7 @@ from scipy import sparse
 from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
+from clir_topics.errors import InputError
 from clir_topics.models import HDP, LSA, PLSA, VariationalLDA
 from tests.models.known_topics import Recorder, plant
 
@@ -54,3 +55,19 @@ def test_the_input_is_left_as_it_was(estimator):
     counts = sparse.csr_array(COUNTS[0], dtype=np.float32)
     clone(estimator).fit(counts)
     assert (counts != COUNTS[0]).nnz == 0
+
+
+def test_impossible_settings_and_empty_corpora_are_refused(estimator):
+    wrong = {
+        "n_components": 0,
+        "max_iter": 2.5,
+        "random_state": None,
+        "alpha": 0,
+        "beta": np.nan,
+        "gamma": -1,
+    }
+    for name in wrong.keys() & estimator.get_params():
+        with pytest.raises(InputError, match=name):
+            clone(estimator).set_params(**{name: wrong[name]}).fit(COUNTS)
+    with pytest.raises(InputError, match="no words"):
+        clone(estimator).fit(np.zeros((3, 4)))

@@ -7,6 +7,7 @@ import pytest
 from scipy import sparse
 from scipy.special import poch
 
+from clir_topics.errors import InputError
 from clir_topics.models import HDP
 from clir_topics.models.hdp import _concentration, _smoothing
 from tests.models.known_topics import Recorder, plant, recovery_error
@@ -86,3 +87,8 @@ def test_the_priors_are_drawn_from_their_posteriors():
     counts = sparse.csr_array(counts)
     mean = chain_mean(lambda beta: _smoothing(counts, beta, random), 8000)
     assert mean == pytest.approx(np.average(grid, weights=density), rel=0.2)
+
+
+def test_fractional_counts_are_refused():
+    with pytest.raises(InputError, match="fractions"):
+        HDP().fit(np.array([[0.5, 2]]))
