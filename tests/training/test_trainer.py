@@ -138,7 +138,7 @@ def test_settings_that_cannot_work_are_refused(corpus, settings, cause):
 
 def test_a_job_too_large_for_memory_is_refused_before_it_starts(corpus):
     with pytest.raises(InputError, match="GB of memory"):
-        train(corpus, 1000, samples=4 * 10**9, sample_spacing=1)
+        train(corpus, 1000, samples=2 * 10**9, sample_spacing=1)
 
 
 def test_the_output_is_checked_before_the_corpus_is_read(corpus, tmp_path):
