@@ -39,7 +39,7 @@ def analyzer_options(command: Callable[..., None]) -> Callable[..., None]:
         **others: Any,
     ) -> None:
         if (pretokenized and analyzer) or (keep_stopwords and stopwords):
-            raise click.UsageError("--pretokenized excludes --analyzer, and --keep-stopwords --stopwords")
+            raise click.UsageError("give only one of --pretokenized and --analyzer, and one stop word option")
         settings: dict[str, Any] = {
             "analyzer": "whitespace" if pretokenized else analyzer,
             "stemmer": stemmer,
@@ -54,4 +54,6 @@ def analyzer_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _read_words(path: Path) -> tuple[str, ...]:
-    return tuple(path.read_text("utf-8-sig").split())
+    from clir_topics.formats.text import read_text
+
+    return tuple(read_text(path).split())

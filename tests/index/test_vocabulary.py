@@ -79,3 +79,13 @@ def test_a_collection_in_the_models_other_language_is_refused(model, english, co
         TopicIndex.build(tmp_path / "nl", model, "nl", as_file(english))
     with pytest.raises(InputError, match="looks like nl, not en"):
         TopicIndex.build(tmp_path / "en", model, "en", collection)
+
+
+def test_a_stop_list_is_read_however_it_was_saved(model_folder, collection, tmp_path):
+    (tmp_path / "stop.txt").write_bytes("de\r\néén\r\n".encode("latin-1"))
+    places = ["--model", model_folder, "--index", tmp_path / "nl", "--input", collection]
+    flags = ["--language", "nl", "--analyzer", "plain", "--stopwords", tmp_path / "stop.txt"]
+    assert CliRunner().invoke(command, list(map(str, places + flags)), catch_exceptions=False).exit_code == 0
+    index = TopicIndex.open(tmp_path / "nl")
+    assert index.analyzer.stopwords == ("de", "één")
+    assert "het" in index.terms and "de" not in index.terms

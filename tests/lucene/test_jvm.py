@@ -61,3 +61,16 @@ print(Analyzer("en").tokens("Cats")[0].term)
         == "cat\n"
     )
     assert "call clir_topics.lucene.start_jvm() before" in python(code.format(""), JAVA_HOME=home).stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+@pytest.mark.parametrize(("megabytes", "outcome"), [(500, "raise the limit on memory"), (1500, "term='cat'")])
+def test_under_a_cap_on_memory_java_starts_or_says_why_not(megabytes, outcome):
+    done = python(f"""
+import psutil, resource
+from clir_topics.lucene import Analyzer
+cap = psutil.Process().memory_info().vms + {megabytes} * 2**20
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+print(Analyzer("en").tokens("Cats"))
+""")
+    assert outcome in done.stdout + done.stderr
