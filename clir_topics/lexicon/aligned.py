@@ -6,6 +6,7 @@ which sharpens the table on translated text and changes little on merely compara
 
 from functools import partial
 from itertools import pairwise, permutations
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -96,7 +97,7 @@ class _Aligner:
         known = self.probabilities
         lifts = (known.data / self.background[known.indices]).astype(np.float32)
         table = (known.indptr.astype(np.int64), known.indices.astype(np.uint32), lifts, self.rest)
-        shared = (self.by_word, self.word_starts, self.bands, self.target, self.closeness, table)
+        shared: tuple[Any, ...] = (self.by_word, self.word_starts, self.bands, self.target, self.closeness, table)
 
         inverse, exposure = kernels.spread_closeness(self.bands, self.closeness, len(self.target))
         sums = np.zeros(len(self.target), np.float32)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from clir_topics.errors import InputError
 from clir_topics.retrieval.searcher import TopicSearcher
-from clir_topics.retrieval.words import SOURCES
+from clir_topics.retrieval.weighing import SOURCES
 
 _ENOUGH_TO_JUDGE = 40
 

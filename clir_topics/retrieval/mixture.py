@@ -2,8 +2,8 @@
 
     P(q|d) = (1 - background)·(λ·Σ_t P(q|t)·P(t|d) + (1 - λ)·Σ_k φ[k,q]·θ[d,k]) + background·P(q) + floor
 
-and a document's score is Σ_q weight(q)·log P(q|d), plus a prior on its length. `words` gives P(q|t), `documents` P(t|d)
-and `topical` the sum over topics. Words or topics that do not know q give FLOOR in place of their sum.
+and a document's score is Σ_q weight(q)·log P(q|d), plus a prior on its length. `words` and `weighing` give P(q|t),
+`documents` P(t|d) and `topical` the sum over topics. Words or topics that do not know q give FLOOR instead.
 """
 
 from functools import cached_property, lru_cache
@@ -16,7 +16,7 @@ from clir_topics.retrieval.documents import DocumentModels
 from clir_topics.retrieval.query import Query, QueryTerm
 from clir_topics.retrieval.settings import Settings
 from clir_topics.retrieval.topical import TopicEvidence
-from clir_topics.retrieval.words import WordEvidence
+from clir_topics.retrieval.weighing import WordWeigher
 
 FLOOR = 1e-9
 
@@ -36,8 +36,9 @@ class Evidence(NamedTuple):
 class Mixture:
     """Scores every document of one index."""
 
-    def __init__(self, words: WordEvidence, topics: TopicEvidence, settings: Settings) -> None:
-        self.index, self.words, self.topics, self.settings = words.index, words, topics, settings
+    def __init__(self, weigher: WordWeigher, topics: TopicEvidence, settings: Settings) -> None:
+        self._weigher, self.topics, self.settings = weigher, topics, settings
+        self.words, self.index = weigher.words, weigher.words.index
         self.documents = DocumentModels(self.index, settings.mu, settings.lead)
         # LSA gives no probabilities to mix, so it either scores alone or not at all.
         self.lambda_ = settings.lambda_ if topics.is_probabilistic else float(settings.lambda_ > 0)
@@ -76,7 +77,7 @@ class Mixture:
         return self.settings.background * self.words.in_language(term) + self.settings.floor + FLOOR * unknown
 
     def _evidence(self, term: QueryTerm) -> Evidence:
-        sources = self.words.weights(term, self.settings) if self.word_weight else {}
+        sources = self._weigher.weights(term, self.settings) if self.word_weight else {}
         topic_row = self.topics.row(term.term) if self.topic_weight else -1
         return Evidence(sources, Weights.total(sources.values()), topic_row)
 

@@ -39,7 +39,8 @@ def search_topics(
     protect_output(searcher, output, topics)
     queries = read_topics(topics, language=searcher.topic_language, **reading)
     known = check_queries(searcher, list(queries.values()))
-    qids, found = list(queries), {}
+    qids = list(queries)
+    found: dict[str, list[Hit]] = {}
     with progress_bar("Searching", "queries", len(qids)) as bar:
         for start in range(0, len(qids), _BATCH_QUERIES):
             batch = qids[start : start + _BATCH_QUERIES]
@@ -122,7 +123,7 @@ def _finish(
 
 
 def _sidecar(searcher: TopicSearcher) -> dict[str, Any]:
-    indexes = [
+    indexes: list[dict[str, Any]] = [
         {"name": index.path.resolve().name, "language": index.language, "fingerprint": index.fingerprint}
         for index in searcher.indexes
     ]

@@ -22,6 +22,7 @@ from clir_topics.retrieval.ranking import best
 from clir_topics.retrieval.settings import Settings
 from clir_topics.retrieval.sources import open_dictionaries, open_indexes
 from clir_topics.retrieval.topical import TopicEvidence
+from clir_topics.retrieval.weighing import WordWeigher
 from clir_topics.retrieval.words import WordEvidence
 from clir_topics.storage.atomic import StrPath
 
@@ -160,13 +161,13 @@ class TopicSearcher:
 
     @cached_property
     def mixtures(self) -> list[Mixture]:
-        return [Mixture(words, topics, self.settings) for words, topics in self._evidence]
+        return [Mixture(weigher, topics, self.settings) for weigher, topics in self._evidence]
 
     @cached_property
-    def _evidence(self) -> list[tuple[WordEvidence, TopicEvidence]]:
+    def _evidence(self) -> list[tuple[WordWeigher, TopicEvidence]]:
         language = self.model.language(self.topic_language)
         return [
-            (WordEvidence(index, language, dictionary), TopicEvidence(index, language))
+            (WordWeigher(WordEvidence(index, language, dictionary)), TopicEvidence(index, language))
             for index, dictionary in zip(self.indexes, self._dictionaries, strict=True)
         ]
 

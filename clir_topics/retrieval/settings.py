@@ -116,8 +116,8 @@ SCORERS = {
         Settings("relevance", lambda_=0.5, feedback=1),
         Settings(
             "fused", lambda_=0.75, mu=None, background=0.02, floor=5e-6, tolerance=0.02,
-            burstiness=0.5, lead=3, length_prior=0.12,
-            shared=0.5, aligned=1, dictionary=0.5, cognates=0.5, compounds=0.4, blend=True,
+            burstiness=0.5, lead=5, length_prior=0.2,
+            shared=0.5, aligned=1, dictionary=0.7, cognates=0.7, compounds=0.6, blend=True,
             feedback=1.5, feedback_keeps=3,
         ),
     )
