@@ -67,7 +67,8 @@ class _Aligner:
     """The state of EM for one direction. `alignment_kernels` explains the notation."""
 
     def __init__(self, source: Tokens, target: Tokens, shape: tuple[int, int], threads: int | None) -> None:
-        self.source, self.threads = source, thread_count(threads)
+        self.source_offsets, self.target_offsets = source.offsets, target.offsets
+        self.threads = thread_count(threads)
         self.target = target.ids.astype(np.uint32)
         self.background = np.bincount(target.ids, minlength=shape[1]) / max(len(target.ids), 1)
         self.probabilities = sparse.csr_array(shape, dtype=np.float32)
@@ -97,16 +98,13 @@ class _Aligner:
         known = self.probabilities
         lifts = (known.data / self.background[known.indices]).astype(np.float32)
         table = (known.indptr.astype(np.int64), known.indices.astype(np.uint32), lifts, self.rest)
-        shared: tuple[Any, ...] = (self.by_word, self.word_starts, self.bands, self.target, self.closeness, table)
+        bands = self.bands.take(self.by_word, axis=0)
+        shared: tuple[Any, ...] = (self.word_starts, bands, self.target, self.closeness, table)
 
         inverse, exposure = kernels.spread_closeness(self.bands, self.closeness, len(self.target))
         sums = np.zeros(len(self.target), np.float32)
-        documents = self.source.offsets[_even_cuts(self.source.offsets, self.threads)]
-        map_threads(
-            lambda span: kernels.sum_lifts(*span, *shared, known.shape[1], sums),
-            pairwise(documents),
-            self.threads,
-        )
+        spans = pairwise(self.target_offsets[_even_cuts(self.target_offsets, self.threads)])
+        map_threads(lambda span: kernels.sum_lifts(*span, *shared, known.shape[1], sums), spans, self.threads)
         scale = (1 - BACKGROUND) * inverse / (BACKGROUND + (1 - BACKGROUND) * inverse * sums)
 
         best = np.empty(len(self.bands), np.int64), np.empty(len(self.bands), np.float32)
@@ -123,7 +121,9 @@ class _Aligner:
 
         if learn_positions:
             self._learn_closeness(offsets.reshape(len(blocks), -1).sum(axis=0), exposure)
-            kernels.follow_neighbours(self.source.offsets, self.diagonal, *best, NEIGHBOURS, self.bands)
+            for column in best:
+                column[self.by_word] = column.copy()
+            kernels.follow_neighbours(self.source_offsets, self.diagonal, *best, NEIGHBOURS, self.bands)
 
     def _learn_closeness(self, links: np.ndarray, exposure: np.ndarray) -> None:
         """Weigh each distance by its links over its chances of one, and drop distances that hold next to none."""

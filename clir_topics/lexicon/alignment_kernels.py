@@ -8,12 +8,14 @@ Target token j is drawn from the background, or is the translation of a source t
 where i's translation is expected, and `closeness` spans `radius` tokens to each side. With flat closeness this
 is IBM Model 1. Loops go word by word, so that a word's row is spread into a dense array once and then only read.
 
-`by_word[word_starts[e]:word_starts[e + 1]]` are the source tokens of word e, and `bands[i]` holds centre_i and
-the bounds of its document, as positions in `target`.
+A row of `bands` holds a source token's centre and the bounds of its document, as positions in `target`. Where
+`word_starts` is given, the rows are ordered by word, and word e has `word_starts[e]:word_starts[e + 1]`.
 """
 
 import numpy as np
 from numba import njit
+
+from clir_topics.models.simd import prefetch
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -22,6 +24,17 @@ def _band(bands: np.ndarray, token: int, radius: int) -> tuple[int, int, int]:
     centre = bands[token, 0]
     first, last = max(centre - radius, bands[token, 1]), min(centre + radius + 1, bands[token, 2])
     return first, last, first - centre + radius
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _fetch_ahead(
+    bands: np.ndarray, occurrence: int, radius: int, target: np.ndarray, values: np.ndarray
+) -> None:
+    """A word's occurrences lie all over the corpus, and waiting for memory would take most of the time."""
+    first, last, _ = _band(bands, min(occurrence + 3, len(bands) - 1), radius)
+    for position in range(first, last + 15, 16):
+        prefetch(target, position)
+        prefetch(values, position)
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -49,9 +62,8 @@ def spread_closeness(
 
 @njit(cache=True, nogil=True, fastmath=True)
 def sum_lifts(
-    first_token: int,
-    last_token: int,
-    by_word: np.ndarray,
+    first_target: int,
+    last_target: int,
     word_starts: np.ndarray,
     bands: np.ndarray,
     target: np.ndarray,
@@ -60,7 +72,7 @@ def sum_lifts(
     num_target_words: int,
     sums: np.ndarray,
 ) -> None:
-    """Add closeness · lift to `sums` for the source tokens of a range of whole documents."""
+    """Add closeness · lift to `sums` for a range of the target that holds whole documents."""
     indptr, indices, lifts, rest = table
     radius = len(closeness) // 2
     row = np.zeros(num_target_words, np.float32)
@@ -68,9 +80,10 @@ def sum_lifts(
         for entry in range(indptr[word], indptr[word + 1]):
             row[indices[entry]] = lifts[entry]
         floor = rest[word]
-        for token in by_word[word_starts[word] : word_starts[word + 1]]:
-            if first_token <= token < last_token:
-                first, last, shift = _band(bands, token, radius)
+        for occurrence in range(word_starts[word], word_starts[word + 1]):
+            if first_target <= bands[occurrence, 1] < last_target:
+                _fetch_ahead(bands, occurrence, radius, target, sums)
+                first, last, shift = _band(bands, occurrence, radius)
                 words, totals, near = target[first:last], sums[first:last], closeness[shift:]
                 for j in range(len(words)):
                     totals[j] += near[j] * (row[words[j]] + floor)
@@ -82,7 +95,6 @@ def sum_lifts(
 def count_links(
     first_word: int,
     last_word: int,
-    by_word: np.ndarray,
     word_starts: np.ndarray,
     bands: np.ndarray,
     target: np.ndarray,
@@ -97,7 +109,7 @@ def count_links(
     """Expected links of a range of source words, where `scale[j]` turns closeness · lift into a posterior.
 
     Returns each word's number of kept links, their target words and counts, each word's total count, and the
-    count at each offset. A word keeps the `width` links that most exceed chance. Each source token's likeliest
+    count at each offset. A word keeps the `width` links that most exceed chance. Each occurrence's likeliest
     link is written to `best_target` and `best_posterior`.
     """
     indptr, indices, lifts, rest = table
@@ -115,8 +127,9 @@ def count_links(
         for entry in range(indptr[word], indptr[word + 1]):
             row[indices[entry]] = lifts[entry]
         floor, num_seen = rest[word], 0
-        for token in by_word[word_starts[word] : word_starts[word + 1]]:
-            first, last, shift = _band(bands, token, radius)
+        for occurrence in range(word_starts[word], word_starts[word + 1]):
+            _fetch_ahead(bands, occurrence, radius, target, scale)
+            first, last, shift = _band(bands, occurrence, radius)
             words, scales, near, at = (
                 target[first:last],
                 scale[first:last],
@@ -133,7 +146,7 @@ def count_links(
                 at[j] += posterior
                 if posterior > best:
                     best, best_at = posterior, j
-            best_target[token], best_posterior[token] = first + best_at, best
+            best_target[occurrence], best_posterior[occurrence] = first + best_at, best
         for entry in range(indptr[word], indptr[word + 1]):
             row[indices[entry]] = 0
 
