@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from clir_topics.errors import InputError
     from clir_topics.evaluation import evaluate
     from clir_topics.index import TopicIndex
+    from clir_topics.lucene import start_jvm
     from clir_topics.retrieval import TopicSearcher
     from clir_topics.training import Model, train
 
@@ -21,6 +22,7 @@ __all__ = [
     "TopicSearcher",
     "__version__",
     "evaluate",
+    "start_jvm",
     "train",
 ]
 
@@ -32,6 +34,7 @@ _MODULES = {
     "TopicIndex": "index",
     "TopicSearcher": "retrieval",
     "evaluate": "evaluation",
+    "start_jvm": "lucene",
     "train": "training",
 }
 

@@ -25,7 +25,7 @@ def find_dataset(source: StrPath, part: str) -> Any:
         return None
     if not importlib.util.find_spec("ir_datasets"):
         if explicit:
-            raise InputError("this needs ir_datasets; install clir-topics[ir-datasets]", source)
+            raise InputError("this needs ir_datasets; run: pip install ir_datasets", source)
         return None
     import ir_datasets
 

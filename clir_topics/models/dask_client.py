@@ -15,7 +15,7 @@ def connect(scheduler: str) -> Iterator[Any]:
         import dask
         from distributed import Client
     except ImportError:
-        raise InputError("a scheduler needs Dask; install it with: pip install 'clir-topics[dask]'") from None
+        raise InputError("a scheduler needs Dask; run: pip install distributed") from None
     try:
         client = Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:

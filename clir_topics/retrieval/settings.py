@@ -97,9 +97,12 @@ class Settings:
     def as_dict(self) -> dict[str, Any]:
         return {name.rstrip("_"): value for name, value in asdict(self).items()}
 
+    def as_json(self) -> str:
+        return json.dumps(self.as_dict(), indent=2) + "\n"
+
     def save(self, path: StrPath) -> None:
         with atomic_file(path) as file:
-            file.write(json.dumps(self.as_dict(), indent=2) + "\n")
+            file.write(self.as_json())
 
 
 SCORERS = {

@@ -113,5 +113,5 @@ connect("unused").__enter__()
 """
     message = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr
     assert message.endswith(
-        "InputError: a scheduler needs Dask; install it with: pip install 'clir-topics[dask]'\n"
+        "InputError: a scheduler needs Dask; run: pip install distributed\n"
     )
