@@ -28,9 +28,7 @@ def thread_count(threads: int | None = None) -> int:
     return cores
 
 
-def map_threads(
-    function: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
-) -> list[Result]:
+def map_threads(function: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None) -> list[Result]:
     """`function` of each item, in order. It pays when `function` releases the GIL."""
     items = list(items)
     workers = min(thread_count(threads), len(items))
@@ -49,8 +47,7 @@ def require_memory(needed: float, job: str, remedy: str) -> None:
             allowed.append(max(0, cap - process.memory_info().vms))
     if needed > min(allowed):
         raise InputError(
-            f"{job} needs about {needed / 2**30:.1f} GB of memory and {min(allowed) / 2**30:.1f} GB is free; "
-            f"{remedy}"
+            f"{job} needs about {needed / 2**30:.1f} GB of memory and {min(allowed) / 2**30:.1f} GB is free; {remedy}"
         )
 
 

@@ -33,9 +33,7 @@ class Tokens:
     def counts(self, num_terms: int) -> sparse.csr_array:
         """Term frequencies, texts by terms."""
         offsets = self.offsets.astype(sparse.get_index_dtype(maxval=len(self.ids)))
-        counts = sparse.csr_array(
-            (np.ones(len(self.ids), np.int32), self.ids, offsets), shape=(len(self), num_terms)
-        )
+        counts = sparse.csr_array((np.ones(len(self.ids), np.int32), self.ids, offsets), shape=(len(self), num_terms))
         # Transposing twice sorts each row in linear time, and leaves `ids` in their order.
         by_term = counts.tocsc()
         by_term.sum_duplicates()

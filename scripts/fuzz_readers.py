@@ -58,9 +58,7 @@ def documents(path: Path) -> object:
 
 def training(path: Path, corpus: Path, line_parallel: bool = False) -> object:
     links = None if line_parallel else path
-    languages = formats.read_training(
-        [("en", corpus), ("nl", corpus)], line_parallel=line_parallel, links=links
-    )
+    languages = formats.read_training([("en", corpus), ("nl", corpus)], line_parallel=line_parallel, links=links)
     return [list(language) for language in languages.values()]
 
 
@@ -96,10 +94,7 @@ READERS: list[tuple[Callable[[Path], object], list[bytes]]] = [
         lambda path: documents(saved(path, with_checksums(path.read_bytes()))),
         [archive(SGML), archive(gzip.compress(SGML))],
     ),
-    (
-        lambda path: documents(saved(path.parent / "folder" / "a.txt", path.read_bytes()).parent),
-        [b"text\n", SGML],
-    ),
+    (lambda path: documents(saved(path.parent / "folder" / "a.txt", path.read_bytes()).parent), [b"text\n", SGML]),
     (
         lambda path: formats.read_topics(path, language="nl"),
         [
@@ -111,10 +106,7 @@ READERS: list[tuple[Callable[[Path], object], list[bytes]]] = [
             b"1: a\n",
         ],
     ),
-    (
-        formats.read_qrels,
-        [b"1 0 a 1\n1 0 b -1\n", b"query-id\tcorpus-id\tscore\n1\ta\t1\n", b'"1",0,"a",1\n'],
-    ),
+    (formats.read_qrels, [b"1 0 a 1\n1 0 b -1\n", b"query-id\tcorpus-id\tscore\n1\ta\t1\n", b'"1",0,"a",1\n']),
     (run, [b"1 Q0 a 1 2.5 t\n1 Q0 b 2 -1e-45 t\n", b"qid,docno,score\n1,a,2\n"]),
     (
         formats.read_dictionary,
@@ -123,11 +115,7 @@ READERS: list[tuple[Callable[[Path], object], list[bytes]]] = [
     (dictd, [b"cat\tA\tV\n====cat /kat/ <n>\n1. a, b\n"]),
     (
         lambda path: training(path, saved(path.with_name("pages"), PAGES)),
-        [
-            b"1\t2\n",
-            b"en\tnl\nCat\tKat\n",
-            b"-- Database: nlwiki\nINSERT INTO `langlinks` VALUES (1,'en','Cat');\n",
-        ],
+        [b"1\t2\n", b"en\tnl\nCat\tKat\n", b"-- Database: nlwiki\nINSERT INTO `langlinks` VALUES (1,'en','Cat');\n"],
     ),
     (lambda path: training(path, path, line_parallel=True), [b"a\n\nb\r\n"]),
 ]

@@ -33,9 +33,7 @@ class Classifier:
         if len(labels) != (count := sum(map(len, texts.values()))):
             raise InputError(f"there are {count} texts and {len(labels)} labels; give one label a text")
         if len(set(labels)) < 2:
-            raise InputError(
-                "the training documents have fewer than two labels; give examples of at least two"
-            )
+            raise InputError("the training documents have fewer than two labels; give examples of at least two")
         vectors = [batch for language, side in texts.items() for batch in self._vectors(side, language)]
         # Balanced, since a rare label matters as much as a common one to macro-F1.
         svm = LinearSVC(C=COST, class_weight="balanced", dual=True, max_iter=10_000, random_state=0)
@@ -44,9 +42,7 @@ class Classifier:
 
     def predict(self, texts: Sequence[str], language: str) -> list[str]:
         """Each text's label, which does not depend on the other texts."""
-        return [
-            label for batch in self._vectors(texts, language) for label in self.svm_.predict(batch).tolist()
-        ]
+        return [label for batch in self._vectors(texts, language) for label in self.svm_.predict(batch).tolist()]
 
     def _vectors(self, texts: Sequence[str], language: str) -> Iterator[sparse.csr_array]:
         return document_vectors(self.model, texts, language, self.features, TOPIC_WEIGHT, self.threads)
@@ -85,9 +81,7 @@ def classify_files(
     classifier = Classifier(model, features, threads)
     classifier.fit({code: [each.text for each in side] for code, side in labelled.items()}, labels)
     predicted = [
-        label
-        for code, side in documents.items()
-        for label in classifier.predict([each.text for each in side], code)
+        label for code, side in documents.items() for label in classifier.predict([each.text for each in side], code)
     ]
     result = dict(zip(row_ids(documents), predicted, strict=True))
     if output is not None:

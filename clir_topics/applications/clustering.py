@@ -43,9 +43,7 @@ def cluster(
     if count < 2:
         raise InputError("clustering needs two documents or more; check the input")
     if clusters is not None and not 1 <= clusters <= count:
-        raise InputError(
-            f"{count} documents cannot form {clusters} clusters; give --clusters from 1 to {count}"
-        )
+        raise InputError(f"{count} documents cannot form {clusters} clusters; give --clusters from 1 to {count}")
     require_memory(_BYTES_PER_PAIR * count**2, f"clustering {count:,} documents", "cluster fewer at a time")
 
     if measure == "neighbours":
@@ -93,9 +91,7 @@ def _cut(tree: np.ndarray, clusters: int) -> np.ndarray:
     """By the order of merges and not their heights, so that ties cannot give fewer clusters than asked."""
     if clusters > len(tree):
         return np.arange(clusters)
-    return hierarchy.fcluster(
-        tree, len(tree) - clusters, "monocrit", monocrit=np.arange(len(tree), dtype=float)
-    )
+    return hierarchy.fcluster(tree, len(tree) - clusters, "monocrit", monocrit=np.arange(len(tree), dtype=float))
 
 
 def _most_cohesive(tree: np.ndarray, apart: np.ndarray) -> int:

@@ -21,9 +21,7 @@ Texts = Mapping[str, Sequence[str]]
 
 def topic_distances(model: Model, texts: Texts, measure: str, threads: int | None) -> np.ndarray:
     """A symmetric measure between the documents' θ, averaged over the model's members."""
-    sides = [
-        model.infer(*count_known(model, side, code), code, threads=threads) for code, side in texts.items()
-    ]
+    sides = [model.infer(*count_known(model, side, code), code, threads=threads) for code, side in texts.items()]
     members = [_stack(parts) for parts in zip(*sides, strict=True)]
     values = compare(members, members, measure, threads)
     return _as_distances(1 - values if measure == "cosine" else values)

@@ -38,9 +38,7 @@ def document_vectors(
 ) -> Iterator[sparse.csr_array]:
     """Batches of unit vectors: words and topics side by side, in the proportion 1 to `topic_weight`."""
     if not features or not set(features) <= set(FEATURES):
-        raise InputError(
-            f"the features are {', '.join(features) or 'none'}; choose from {', '.join(FEATURES)}"
-        )
+        raise InputError(f"the features are {', '.join(features) or 'none'}; choose from {', '.join(FEATURES)}")
     counts, terms = count_known(model, texts, language)
     tables = _word_tables(model, terms, model.language(language)) if "words" in features else []
     for start in range(0, len(texts), _BATCH_TEXTS):
@@ -89,6 +87,4 @@ def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     lengths = np.sqrt(matrix.power(2).sum(axis=1))
     data = matrix.data / np.repeat(np.where(lengths > 0, lengths, 1), np.diff(matrix.indptr))
     # The SVM takes 32-bit indices only.
-    return sparse.csr_array(
-        (data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)), matrix.shape
-    )
+    return sparse.csr_array((data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)), matrix.shape)

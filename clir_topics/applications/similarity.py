@@ -44,6 +44,4 @@ def similar(
     # A document with no known word has the prior for its θ, which is near everything and like nothing.
     rows = np.flatnonzero(np.diff(index.mixtures[0].weights.indptr))[::-1]
     distances = -scores[rows] if measure in ("cosine", "dot") else scores[rows]
-    return [
-        Neighbour(index.docids[row], float(scores[row])) for row in rows[distances.argsort(kind="stable")[:k]]
-    ]
+    return [Neighbour(index.docids[row], float(scores[row])) for row in rows[distances.argsort(kind="stable")[:k]]]

@@ -37,17 +37,13 @@ class Translator:
             _, entries = read_oriented(
                 dictionary, self._source, [self._target], model.analyzers, model.vocabularies, encoding
             )
-            self._dictionary = Dictionary(
-                entries, model.analyzers[self._source], model.analyzers[self._target]
-            )
+            self._dictionary = Dictionary(entries, model.analyzers[self._source], model.analyzers[self._target])
 
     def translate(self, text: str, top: int = 10) -> dict[str, list[tuple[str, float]]]:
         """For each word of `text`, its likeliest translations. Stop words are left out, and unknown ones have none."""
         text = unicodedata.normalize("NFC", text)
         tokens = Analyzer(self._model.analyzers[self._source]).tokens(text)
-        found = {
-            text[start:end]: self._translations(term, text[start:end])[:top] for term, start, end in tokens
-        }
+        found = {text[start:end]: self._translations(term, text[start:end])[:top] for term, start, end in tokens}
         phrase = tuple(token.term for token in tokens)
         if self._dictionary and len(phrase) > 1 and (whole := self._dictionary.of_phrase(phrase)).size:
             words = self._dictionary.words

@@ -11,9 +11,7 @@ from clir_topics.cli.options import PATH
 
 _OPTIONS = (
     click.option(
-        "--analyzer",
-        metavar="NAME",
-        help="Another language's analyzer, or `plain`: lower-cased Unicode words.",
+        "--analyzer", metavar="NAME", help="Another language's analyzer, or `plain`: lower-cased Unicode words."
     ),
     click.option("--pretokenized", is_flag=True, help="Split on white space and change nothing."),
     click.option(
@@ -40,10 +38,7 @@ def analyzer_options(command: Callable[..., None]) -> Callable[..., None]:
     ) -> None:
         if (pretokenized and analyzer) or (keep_stopwords and stopwords):
             raise click.UsageError("give only one of --pretokenized and --analyzer, and one stop word option")
-        settings: dict[str, Any] = {
-            "analyzer": "whitespace" if pretokenized else analyzer,
-            "stemmer": stemmer,
-        }
+        settings: dict[str, Any] = {"analyzer": "whitespace" if pretokenized else analyzer, "stemmer": stemmer}
         if keep_stopwords or stopwords:
             settings["stopwords"] = _read_words(stopwords) if stopwords else ()
         command(analyzer={name: value for name, value in settings.items() if value is not None}, **others)

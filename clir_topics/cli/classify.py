@@ -10,12 +10,8 @@ from clir_topics.cli import options
 
 @click.command("classify", cls=options.ListCommand)
 @options.model
-@click.option(
-    "--train", type=options.LanguagePath(), multiple=True, required=True, help="Labelled documents."
-)
-@click.option(
-    "--input", type=options.LanguagePath(), multiple=True, required=True, help="Documents to label."
-)
+@click.option("--train", type=options.LanguagePath(), multiple=True, required=True, help="Labelled documents.")
+@click.option("--input", type=options.LanguagePath(), multiple=True, required=True, help="Documents to label.")
 @click.option("--output", type=options.PATH, required=True, help="A TSV file of id and label.")
 @click.option(
     "--features",

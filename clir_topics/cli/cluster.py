@@ -31,10 +31,6 @@ def command(output: Path, **settings: Any) -> None:
     from clir_topics.applications import cluster_files
 
     clusters, scores = cluster_files(output=output, **settings)
-    click.echo(
-        f"Wrote {output}: {len(clusters):,} documents in {max(clusters.values()):,} clusters.", err=True
-    )
+    click.echo(f"Wrote {output}: {len(clusters):,} documents in {max(clusters.values()):,} clusters.", err=True)
     if scores:
-        click.echo(
-            f"B-cubed precision {scores.precision:.4f}, recall {scores.recall:.4f}, F1 {scores.f1:.4f}"
-        )
+        click.echo(f"B-cubed precision {scores.precision:.4f}, recall {scores.recall:.4f}, F1 {scores.f1:.4f}")

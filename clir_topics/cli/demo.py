@@ -12,10 +12,7 @@ from clir_topics.cli import options
 
 @click.command("demo")
 @click.option(
-    "--output",
-    type=options.PATH,
-    default="runs/demo",
-    help="The folder for the model, index, runs and report.",
+    "--output", type=options.PATH, default="runs/demo", help="The folder for the model, index, runs and report."
 )
 def command(output: Path) -> None:
     """Search Dutch help pages with English queries, and compare the scorers."""

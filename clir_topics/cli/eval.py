@@ -104,18 +104,11 @@ def command(
     if topics and topic_language:
         queries = read_topics(topics, language=topic_language, encoding=encoding)
     evaluation = evaluate(
-        qrels,
-        named,
-        metrics or None,
-        relevance_level,
-        require_relevant=require_relevant,
-        iprec_version=iprec_version,
+        qrels, named, metrics or None, relevance_level, require_relevant=require_relevant, iprec_version=iprec_version
     )
     comparison = compare(evaluation, test=test, alpha=alpha, baseline=baseline_name, seed=seed)
     if p_values and not comparison.tests:
-        raise click.UsageError(
-            "--p-values needs two or more runs, and a metric other than judged@k and iprec"
-        )
+        raise click.UsageError("--p-values needs two or more runs, and a metric other than judged@k and iprec")
     if plot or report:
         from clir_topics.evaluation.report import write_plot, write_report
 

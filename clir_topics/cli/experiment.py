@@ -22,7 +22,4 @@ def command(file: Path, dry_run: bool, threads: int | None) -> None:
         click.echo("\n".join(outcome.steps) or "Everything is up to date.")
         return
     click.echo(format_table(map_table(outcome.results)), nl=False)
-    click.echo(
-        f"Steps done: {len(outcome.steps)}. Tables, plots and runs are in {outcome.folder.resolve()}.",
-        err=True,
-    )
+    click.echo(f"Steps done: {len(outcome.steps)}. Tables, plots and runs are in {outcome.folder.resolve()}.", err=True)

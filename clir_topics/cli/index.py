@@ -22,18 +22,14 @@ from clir_topics.cli.analyzer_options import analyzer_options
 @options.topic_index
 @analyzer_options
 @click.option(
-    "--no-vocabulary-check",
-    is_flag=True,
-    help="Go on even if the terms suggest another analyzer or language.",
+    "--no-vocabulary-check", is_flag=True, help="Go on even if the terms suggest another analyzer or language."
 )
 @click.option("--resume", is_flag=True, help="Carry on with a build that was stopped.")
 @options.overwrite
 @options.encoding
 @options.threads
 @options.scheduler
-def command(
-    index: Path, language: str, analyzer: dict[str, Any], no_vocabulary_check: bool, **settings: Any
-) -> None:
+def command(index: Path, language: str, analyzer: dict[str, Any], no_vocabulary_check: bool, **settings: Any) -> None:
     """Index a collection, or add θ to a Pyserini index."""
     from clir_topics.index import TopicIndex
     from clir_topics.lucene import AnalyzerSpec

@@ -23,9 +23,7 @@ from clir_topics.cli import options
 @click.option("--compare", type=options.PATH, metavar="MODEL", help="Match the topics with another run's.")
 @click.option("--compare-member", type=int, help="The member to match, of --compare or else of this model.")
 @click.option("--choose-k", type=int, multiple=True, metavar="K ...", help="Try these sizes on --corpus.")
-@click.option(
-    "--text", "texts", multiple=True, help="Show each word's topic. Give several to compare senses."
-)
+@click.option("--text", "texts", multiple=True, help="Show each word's topic. Give several to compare senses.")
 @click.option("--language", metavar="LANG", help="The language of --text.")
 @click.option("--intrusion", type=options.PATH, metavar="FILE.tsv", help="Write word-intrusion questions.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="For the splits, fits and questions.")

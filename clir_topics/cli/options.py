@@ -13,9 +13,7 @@ class LanguagePath(click.ParamType):
 
     name = "LANG=PATH"
 
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> tuple[str, str]:
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[str, str]:
         language, _, path = value.partition("=")
         if not (language and path):
             self.fail(f"{value!r} is not LANG=PATH, such as nl=news.jsonl", param, ctx)

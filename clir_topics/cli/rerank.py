@@ -30,8 +30,6 @@ def command(
     from clir_topics.retrieval import rerank_run
 
     searcher, reading = search_options.open_searcher(**given)
-    reranked = rerank_run(
-        searcher, run, topics, output, hits=hits, run_tag=run_tag, threads=threads, **reading
-    )
+    reranked = rerank_run(searcher, run, topics, output, hits=hits, run_tag=run_tag, threads=threads, **reading)
     if output is None:
         search_options.print_run(reranked, run_tag or searcher.settings.scorer)

@@ -43,9 +43,7 @@ def command(
     from clir_topics.retrieval.snippets import snippet
 
     if topics is not None:
-        run = search_topics(
-            searcher, topics, output, hits=hits or 1000, run_tag=run_tag, threads=threads, **reading
-        )
+        run = search_topics(searcher, topics, output, hits=hits or 1000, run_tag=run_tag, threads=threads, **reading)
         if output is None:
             search_options.print_run(run, run_tag or searcher.settings.scorer)
     elif query is not None:

@@ -14,9 +14,7 @@ _SCORERS = "fused, bm25, qld, unigram, muptm, muptm-unigram, lexicon, muptm-lexi
 
 _OPTIONS = (
     click.option("--index", type=options.PATH, multiple=True, required=True, help="One or more indexes."),
-    click.option(
-        "--topic-index", type=options.PATH, multiple=True, help="Each one's auxiliary index, if elsewhere."
-    ),
+    click.option("--topic-index", type=options.PATH, multiple=True, help="Each one's auxiliary index, if elsewhere."),
     click.option("--topic-language", metavar="LANG", required=True, help="The language of the queries."),
     click.option("--scorer", metavar="NAME", help=f"{_SCORERS}. [default: fused]"),
     click.option("--dictionary", type=options.PATH, multiple=True, help="Bilingual dictionaries."),

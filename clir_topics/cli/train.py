@@ -73,7 +73,5 @@ def command(
     named = analyzer.get("analyzer") not in (None, "whitespace")
     lacking = [code for code in languages if named and code not in LANGUAGES]
     analyzers = [AnalyzerSpec(code, **analyzer) for code in analyzer_for or lacking or languages]
-    model = train_and_save(
-        corpus, output, analyzers=analyzers, check_alignment=not no_alignment_check, **settings
-    )
+    model = train_and_save(corpus, output, analyzers=analyzers, check_alignment=not no_alignment_check, **settings)
     click.echo(f"Wrote {output}: {model}.", err=True)

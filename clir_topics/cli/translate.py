@@ -12,14 +12,10 @@ from clir_topics.cli import options
 @options.model
 @click.option("--source", metavar="LANG", required=True, help="The language of the words.")
 @click.option("--target", metavar="LANG", required=True, help="The same as --source for associated words.")
-@click.option(
-    "--method", help="aligned (the default), ti+cue, cue, ti, cosine, hellinger, js, kl or cognates."
-)
+@click.option("--method", help="aligned (the default), ti+cue, cue, ti, cosine, hellinger, js, kl or cognates.")
 @click.option("--dictionary", type=options.PATH, help="A dictionary to merge in.")
 @click.option("--top", type=click.IntRange(min=1), help="Translations a word. [default: 5, or all in a file]")
-@click.option(
-    "--output", type=options.PATH, help="Write the whole table: TSV, or PSQ's for .json or .json.gz."
-)
+@click.option("--output", type=options.PATH, help="Write the whole table: TSV, or PSQ's for .json or .json.gz.")
 @options.replaces
 @options.encoding
 def command(

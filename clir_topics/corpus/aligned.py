@@ -56,9 +56,7 @@ class AlignedCorpus:
         for language, path in pairs:
             if is_lucene_index(path):
                 if len(pairs) > 1:
-                    raise InputError(
-                        "a Lucene index trains a model of its own; give it alone, or give text", path
-                    )
+                    raise InputError("a Lucene index trains a model of its own; give it alone, or give text", path)
                 spec = _specs([language], analyzers)[language]
                 ids, vocabulary, tokens = read_index(path, spec)
                 return cls(ids, {language: spec}, {language: vocabulary}, {language: tokens})

@@ -79,9 +79,7 @@ def check_counterparts(corpus: AlignedCorpus) -> None:
         logger.info("%s documents are empty or all stop words, and teach nothing.", f"{empty:,}")
     for language, has_text in zip(corpus.languages, present, strict=True):
         if len(present) > 1 and (alone := has_text @ (sides == 1)):
-            logger.warning(
-                "%s %s documents have no counterpart, and serve that language only.", f"{alone:,}", language
-            )
+            logger.warning("%s %s documents have no counterpart, and serve that language only.", f"{alone:,}", language)
 
 
 def check_pairs(corpus: AlignedCorpus) -> None:

@@ -47,7 +47,5 @@ def read_index(path: StrPath, spec: AnalyzerSpec) -> tuple[list[str], Vocabulary
 def _leaves_alone(analyzer: Analyzer, terms: list[str], counts: np.ndarray) -> bool:
     """A stemmer changes few of its own stems, and many of another's. The English ones change the fewest."""
     again = [[token.term for token in tokens] for tokens in analyzer.tokens_of(terms)]
-    changed = np.average(
-        [term not in found for term, found in zip(terms, again, strict=True)], weights=counts
-    )
+    changed = np.average([term not in found for term, found in zip(terms, again, strict=True)], weights=counts)
     return bool(changed < (0.2 if analyzer.spec.analyzer == "en" else 0.5))

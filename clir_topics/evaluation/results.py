@@ -118,9 +118,7 @@ def _judgments(qrels: Any) -> Qrels:
 def _topics_to_average(judgments: Qrels, level: int, require_relevant: bool) -> list[str]:
     barren = {t: None for t, grades in judgments.items() if max(grades.values(), default=0) < level}
     if len(barren) == len(judgments):
-        raise InputError(
-            f"the qrels hold no document of grade {level} or more; check them and the relevance level"
-        )
+        raise InputError(f"the qrels hold no document of grade {level} or more; check them and the relevance level")
     if barren:
         fate = "left out" if require_relevant else "counted in the mean; --require-relevant leaves them out"
         logger.info(f"Topics with no relevant document: {len(barren)} ({some(barren)}), {fate}.")

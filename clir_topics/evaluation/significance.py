@@ -49,12 +49,7 @@ class Comparison:
 
 
 def compare(
-    evaluation: Evaluation,
-    *,
-    test: str = "t",
-    alpha: float = 0.05,
-    baseline: str | None = None,
-    seed: int = 0,
+    evaluation: Evaluation, *, test: str = "t", alpha: float = 0.05, baseline: str | None = None, seed: int = 0
 ) -> Comparison:
     """Test every pair of runs, or each run against the one named `baseline`."""
     runs = list(evaluation.means)
@@ -72,9 +67,7 @@ def compare(
         p = t_test(gaps) if test == "t" else randomization_test(gaps, seed)
         for (run, other), gap, raw, corrected in zip(pairs, gaps, p.tolist(), holm(p).tolist(), strict=True):
             wins, ties, losses = (int(np.sum(np.sign(gap) == sign)) for sign in (1, 0, -1))
-            tests.append(
-                PairedTest(metric, run, other, float(gap.mean()), wins, ties, losses, raw, corrected)
-            )
+            tests.append(PairedTest(metric, run, other, float(gap.mean()), wins, ties, losses, raw, corrected))
     return Comparison(evaluation, tests, test, alpha, baseline)
 
 

@@ -57,9 +57,7 @@ def _markdown(table: Table) -> str:
 
     lines = _aligned(table, escape, figure)
     lines.insert(1, ["-" * len(cell) for cell in lines[0]])
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines) + (
-        table.note and f"\n{escape(table.note)}\n"
-    )
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines) + (table.note and f"\n{escape(table.note)}\n")
 
 
 def _latex(table: Table) -> str:
@@ -94,9 +92,7 @@ def _csv(table: Table) -> str:
 
 def _aligned(table: Table, text: Callable[[str], str], figure: Callable[[Figure], str]) -> list[list[str]]:
     """The header and rows as strings, each padded to its column's width."""
-    lines = [
-        [figure(cell) if isinstance(cell, Figure) else text(cell) for cell in row] for row in table.lines
-    ]
+    lines = [[figure(cell) if isinstance(cell, Figure) else text(cell) for cell in row] for row in table.lines]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return [[cell.ljust(width) for cell, width in zip(line, widths, strict=True)] for line in lines]
 

@@ -81,18 +81,7 @@ def _steps(folder: Path, runs: list[Path]) -> Iterator[tuple[str, Step]]:
         Step("train", [model], [], {}, train),
     )
     yield (
-        _command(
-            "index",
-            "--model",
-            model,
-            "--language",
-            "nl",
-            "--input",
-            DOCUMENTS,
-            "--index",
-            index,
-            "--overwrite",
-        ),
+        _command("index", "--model", model, "--language", "nl", "--input", DOCUMENTS, "--index", index, "--overwrite"),
         Step("index", [index], [], {}, build),
     )
     for run, (scorer, language) in zip(runs, _RUNS.values(), strict=True):
@@ -104,9 +93,7 @@ def _steps(folder: Path, runs: list[Path]) -> Iterator[tuple[str, Step]]:
 
 
 def _command(*words: object) -> str:
-    return shlex.join(
-        ["clir-topics", *(_shown(word) if isinstance(word, Path) else str(word) for word in words)]
-    )
+    return shlex.join(["clir-topics", *(_shown(word) if isinstance(word, Path) else str(word) for word in words)])
 
 
 def _shown(path: Path) -> str:

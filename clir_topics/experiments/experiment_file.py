@@ -79,9 +79,7 @@ class Experiment:
 
 def read_experiment(path: StrPath) -> Experiment:
     root = Section.read(path)
-    root.allow(
-        ["output", "grid", "corpora", "topic_sets", "dictionaries", "analyzers", "train", "search", "eval"]
-    )
+    root.allow(["output", "grid", "corpora", "topic_sets", "dictionaries", "analyzers", "train", "search", "eval"])
     grid, train, search, scoring = map(root.section, ("grid", "train", "search", "eval"))
     grid.allow(["num_topics", "corpora", "scorers", "directions", "topic_sets"])
     train.allow(_TRAIN)
@@ -109,12 +107,8 @@ def read_experiment(path: StrPath) -> Experiment:
         hits=hits,
         evaluation=_evaluation(scoring),
         comparison=_comparison(scoring),
-        corpora={
-            name: _corpus(root.section("corpora"), name, languages) for name in _chosen(root, "corpora")
-        },
-        tasks=[
-            _task(root, name, *direction) for name in _chosen(root, "topic_sets") for direction in directions
-        ],
+        corpora={name: _corpus(root.section("corpora"), name, languages) for name in _chosen(root, "corpora")},
+        tasks=[_task(root, name, *direction) for name in _chosen(root, "topic_sets") for direction in directions],
     )
 
 
@@ -131,9 +125,7 @@ def _chosen(root: Section, axis: str) -> list[str]:
 
 def _direction(section: Section, key: str, text: str) -> tuple[str, str]:
     if not (found := re.fullmatch(r"\s*([\w-]+?)\s*(?:->|→)\s*([\w-]+)\s*", text.lower())):
-        raise section.error(
-            key, f'{text!r} is no direction; write "en->nl" for English topics on Dutch documents'
-        )
+        raise section.error(key, f'{text!r} is no direction; write "en->nl" for English topics on Dutch documents')
     return found[1], found[2]
 
 
@@ -194,9 +186,7 @@ def _corpus(corpora: Section, name: str, languages: list[str], may_combine: bool
         section.allow(["combine"])
         if not may_combine:
             raise section.error("combine", "a combination cannot be part of another; list its parts")
-        parts = [
-            _corpus(corpora, part, languages, False) for part in section.choices("combine", corpora.values)
-        ]
+        parts = [_corpus(corpora, part, languages, False) for part in section.choices("combine", corpora.values)]
         if len({part.options.get("encoding") for part in parts}) > 1:
             raise section.error("combine", "these corpora differ in encoding; give them the same")
         options = {key: value for part in parts for key, value in part.options.items() if value}

@@ -112,10 +112,7 @@ class _Grid:
             )  # fmt: skip
             shutil.rmtree(spare)
 
-        settings = {
-            "analyzer": self._experiment.analyzers[collection.language],
-            "encoding": collection.encoding,
-        }
+        settings = {"analyzer": self._experiment.analyzers[collection.language], "encoding": collection.encoding}
         return Step("index", [lucene], collection.documents, settings, index)
 
     def _index_topics(self, collection: Collection, fit: _Fit) -> Step:
@@ -149,9 +146,7 @@ class _Grid:
     def _evaluate(self, task: Task) -> Step:
         experiment, folder = self._experiment, self._folder(task)
         runs = {name: folder / f"{name}.run" for name in self._runs}
-        report, plot, scores = (
-            folder / name for name in ("report.html", "precision-recall.pdf", "scores.json")
-        )
+        report, plot, scores = (folder / name for name in ("report.html", "precision-recall.pdf", "scores.json"))
 
         def score(_: bool) -> None:
             queries = read_topics(task.topics, language=task.topic_language, **task.reading)
@@ -175,9 +170,7 @@ class _Grid:
                 json.dump(rows, stream, indent=1)
 
         settings = experiment.evaluation | experiment.comparison | {"runs": list(runs)}
-        return Step(
-            "eval", [report, plot, scores], [task.qrels, task.topics, *runs.values()], settings, score
-        )
+        return Step("eval", [report, plot, scores], [task.qrels, task.topics, *runs.values()], settings, score)
 
     def _size(self, fit: _Fit) -> list[int]:
         """K as asked for, or else as training chose it."""

@@ -36,9 +36,7 @@ class Step:
     action: Callable[[bool], object]
 
 
-def run_steps(
-    folder: Path, steps: Sequence[Step], *, force: bool = False, dry_run: bool = False
-) -> list[str]:
+def run_steps(folder: Path, steps: Sequence[Step], *, force: bool = False, dry_run: bool = False) -> list[str]:
     """Do, in order, the steps that are out of date, and return their names. A dry run only names them."""
     if dry_run:
         return _Ledger(folder, steps).out_of_date(force)
@@ -49,9 +47,7 @@ def run_steps(
 class _Ledger:
     def __init__(self, folder: Path, steps: Sequence[Step]) -> None:
         self._file = folder / LEDGER
-        self._steps = {
-            f"{step.verb} {step.outputs[0].relative_to(folder).as_posix()}": step for step in steps
-        }
+        self._steps = {f"{step.verb} {step.outputs[0].relative_to(folder).as_posix()}": step for step in steps}
         self._entries: dict[str, dict[str, str]] = self._read()
         self._digest: Callable[[Any], str] = cache(_content_digest)
         self._protect_users_files()
@@ -95,16 +91,12 @@ class _Ledger:
         given = {source for step in self._steps.values() for source in step.inputs} - written
         for source in given:
             if self._file.resolve().is_relative_to(Path(source).resolve()):
-                raise InputError(
-                    f"the output lies inside the input {source}; choose another", self._file.parent
-                )
+                raise InputError(f"the output lies inside the input {source}; choose another", self._file.parent)
         for name, step in self._steps.items():
             for output in step.outputs:
                 protect_inputs(output, given)
                 if output.exists() and name not in self._entries:
-                    raise InputError(
-                        "this was written by something else; choose another output folder", output
-                    )
+                    raise InputError("this was written by something else; choose another output folder", output)
 
     def _read(self) -> dict[str, dict[str, str]]:
         try:

@@ -50,20 +50,10 @@ def write_summary(results: list[Result], folder: Path) -> None:
 def results_table(results: list[Result]) -> Table:
     """A row for each run, with every metric."""
     rows: list[list[Cell]] = [
-        [
-            r.topic_set,
-            r.direction,
-            r.corpus,
-            r.size,
-            r.scorer,
-            Number(str(r.topics)),
-            *map(score, r.means.values()),
-        ]
+        [r.topic_set, r.direction, r.corpus, r.size, r.scorer, Number(str(r.topics)), *map(score, r.means.values())]
         for r in results
     ]
-    return Table(
-        ["topic_set", "direction", "corpus", "num_topics", "scorer", "topics", *results[0].means], rows
-    )
+    return Table(["topic_set", "direction", "corpus", "num_topics", "scorer", "topics", *results[0].means], rows)
 
 
 def map_table(results: list[Result]) -> Table:
@@ -92,15 +82,11 @@ def map_figure(results: list[Result]) -> Figure:
     with new_figure(1.2 + 3.2 * len(topic_sets), 0.4 + 3 * len(directions)) as figure:
         panels = figure.subplots(len(directions), len(topic_sets), sharey=True, squeeze=False)
         for axes, (direction, topic_set) in zip(panels.flat, product(directions, topic_sets), strict=True):
-            _draw_panel(
-                axes, [r for r in results if (r.direction, r.topic_set) == (direction, topic_set)], styles
-            )
+            _draw_panel(axes, [r for r in results if (r.direction, r.topic_set) == (direction, topic_set)], styles)
             axes.set(title=f"{topic_set}, {direction.replace('->', ' → ')}", xlabel="Number of topics, K")
             axes.set_ylabel("MAP" if topic_set == topic_sets[0] else "")
         panels[0, 0].set_ylim(0, 1.08 * max(r.means["map"] for r in results) or 1)
-        labels = [
-            f"{scorer}, {corpus}" if corpus and len(corpora) > 1 else scorer for scorer, corpus in styles
-        ]
+        labels = [f"{scorer}, {corpus}" if corpus and len(corpora) > 1 else scorer for scorer, corpus in styles]
         add_legend(figure, panels[0, 0], labels)
     return figure
 
@@ -114,9 +100,7 @@ def _draw_panel(axes: Axes, results: list[Result], styles: dict[tuple[str, str],
         if "" in points:
             axes.axhline(points[""], **style).set_marker("")
         else:
-            axes.plot(
-                *zip(*sorted((places[size], mean) for size, mean in points.items()), strict=True), **style
-            )
+            axes.plot(*zip(*sorted((places[size], mean) for size, mean in points.items()), strict=True), **style)
     if to_scale:
         axes.set_xscale("log")
         axes.minorticks_off()

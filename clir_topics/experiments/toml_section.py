@@ -111,9 +111,7 @@ class Section:
             names = sorted(glob.glob(os.path.expanduser(text), root_dir=self.file.parent))
             matches = [path] if path.exists() else [self.path(name) for name in names]
             if not (text and matches):
-                raise self.error(
-                    key, f"there is nothing at {str(path) if text else text!r}; give your own path"
-                )
+                raise self.error(key, f"there is nothing at {str(path) if text else text!r}; give your own path")
             found += matches
         return found
 
@@ -128,9 +126,7 @@ class Section:
         if type(value) is int and float in kinds:
             return float(value)
         if type(value) not in kinds:
-            raise self.error(
-                key, f"the value is {value!r}; give {' or '.join(_KINDS[kind] for kind in kinds)}"
-            )
+            raise self.error(key, f"the value is {value!r}; give {' or '.join(_KINDS[kind] for kind in kinds)}")
         return value
 
     def _full(self, key: str) -> str:

@@ -18,16 +18,7 @@ from clir_topics.retrieval.runs import protect_output
 from clir_topics.storage.atomic import StrPath
 
 _FACTORS = (0, 0.3, 3)
-_SCALED = (
-    "feedback",
-    "lead",
-    "length_prior",
-    "feedback_topics",
-    "shared",
-    "dictionary",
-    "cognates",
-    "compounds",
-)
+_SCALED = ("feedback", "lead", "length_prior", "feedback_topics", "shared", "dictionary", "cognates", "compounds")
 
 
 @dataclass(frozen=True)
@@ -60,19 +51,13 @@ def tune(
     partners = match_topic_ids(judgments, texts, str(topics))
     queries = {judged: texts[given] for judged, given in partners.items()}
     if not 2 <= folds <= len(queries):
-        raise InputError(
-            f"{len(queries)} judged topics cannot make {folds} folds; give from 2 to that many folds"
-        )
+        raise InputError(f"{len(queries)} judged topics cannot make {folds} folds; give from 2 to that many folds")
     check_queries(searcher, list(queries.values()))
     judgments = {qid: judgments[qid] for qid in queries}
-    relevant = {
-        qid: {d for d, grade in own.items() if grade >= relevance_level} for qid, own in judgments.items()
-    }
+    relevant = {qid: {d for d, grade in own.items() if grade >= relevance_level} for qid, own in judgments.items()}
 
     def run(settings: Settings, qids: Sequence[str]) -> dict[str, Any]:
-        return searcher.with_settings(settings).batch_search(
-            [queries[qid] for qid in qids], qids, hits, threads
-        )
+        return searcher.with_settings(settings).batch_search([queries[qid] for qid in qids], qids, hits, threads)
 
     with progress_bar("Tuning", "settings") as bar:
 
@@ -133,7 +118,5 @@ def _average_precisions(run: Mapping[str, Sequence[Any]], relevant: Mapping[str,
     precisions = []
     for qid, hits in run.items():
         ranks = [rank for rank, hit in enumerate(hits, 1) if hit.docid in relevant[qid]]
-        precisions.append(
-            sum(found / rank for found, rank in enumerate(ranks, 1)) / max(len(relevant[qid]), 1)
-        )
+        precisions.append(sum(found / rank for found, rank in enumerate(ranks, 1)) / max(len(relevant[qid]), 1))
     return np.array(precisions)

@@ -43,9 +43,7 @@ def find_dataset(source: StrPath, part: str) -> Any:
 def dataset_documents(dataset: Any, source: StrPath, language: str | None) -> Iterator[DocumentRecord]:
     declared = dataset.docs_lang()
     if language and declared and language_code(declared) != language_code(language):
-        raise InputError(
-            f"these documents are in '{declared}', not '{language}'; correct the language", source
-        )
+        raise InputError(f"these documents are in '{declared}', not '{language}'; correct the language", source)
     for document in _fetched(dataset.docs_iter, source):
         if hasattr(document, "default_text"):
             text = document.default_text()
@@ -75,9 +73,7 @@ def dataset_topics(dataset: Any, source: StrPath) -> Iterator[TopicRecord]:
 
 
 def dataset_judgments(dataset: Any, source: StrPath) -> Iterator[tuple[None, str, str, int]]:
-    return (
-        (None, qrel.query_id, qrel.doc_id, qrel.relevance) for qrel in _fetched(dataset.qrels_iter, source)
-    )
+    return ((None, qrel.query_id, qrel.doc_id, qrel.relevance) for qrel in _fetched(dataset.qrels_iter, source))
 
 
 def _fetched(records: Any, source: StrPath) -> Iterator[Any]:

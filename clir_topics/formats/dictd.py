@@ -26,15 +26,11 @@ def dictd_files(path: StrPath) -> tuple[Path, Path] | None:
         return None
     text = next(filter(Path.exists, texts), None)
     if text is None or not index.exists():
-        raise InputError(
-            f"a dictd dictionary is {index.name} with {texts[0].name}; put both in one folder", path
-        )
+        raise InputError(f"a dictd dictionary is {index.name} with {texts[0].name}; put both in one folder", path)
     return index, text
 
 
-def dictd_entries(
-    index: Path, text: Path, languages: Sequence[str], encoding: str | None
-) -> Iterator[DictionaryEntry]:
+def dictd_entries(index: Path, text: Path, languages: Sequence[str], encoding: str | None) -> Iterator[DictionaryEntry]:
     with open_bytes(text, Meter()) as stream:
         data = b"".join(_bounded(stream, text))
     # Offsets count bytes, so the entries are cut out first, and then decoded together.
@@ -43,9 +39,7 @@ def dictd_entries(
     for article in file.read(MAX_WHOLE_FILE_CHARACTERS).split("\n\f\n"):
         headwords, *lines = article.strip().split("\n")
         # Unnumbered lines after the first are definitions, examples and cross-references.
-        senses = [sense[1] for sense in map(_SENSE.match, lines) if sense] or list(filter(str.strip, lines))[
-            :1
-        ]
+        senses = [sense[1] for sense in map(_SENSE.match, lines) if sense] or list(filter(str.strip, lines))[:1]
         for source in _terms(headwords):
             yield from (DictionaryEntry(source, target) for sense in senses for target in _terms(sense))
 
@@ -54,9 +48,7 @@ def _bounded(stream: io.BufferedReader, path: Path) -> Iterator[bytes]:
     size = 0
     for chunk in iter(stream.read1, b""):
         if (size := size + len(chunk)) > MAX_WHOLE_FILE_CHARACTERS:
-            raise InputError(
-                f"this is longer than the limit of {MAX_WHOLE_FILE_CHARACTERS:,} characters", path
-            )
+            raise InputError(f"this is longer than the limit of {MAX_WHOLE_FILE_CHARACTERS:,} characters", path)
         yield chunk
 
 
@@ -66,13 +58,9 @@ def _spans(index: Path, size: int) -> list[tuple[int, int]]:
         for number, line in file.lines():
             if not (match := _INDEX_LINE.match(line)):
                 raise file.error("expected a dictd index: a headword, an offset and a length", number)
-            start, length = (
-                int.from_bytes(base64.b64decode(digits.rjust(8, "A"))) for digits in match.group(2, 3)
-            )
+            start, length = (int.from_bytes(base64.b64decode(digits.rjust(8, "A"))) for digits in match.group(2, 3))
             if start + length > size:
-                raise file.error(
-                    "this entry lies past the end of the dictionary's text; fetch both again", number
-                )
+                raise file.error("this entry lies past the end of the dictionary's text; fetch both again", number)
             if not match[1].replace("-", "").startswith("00database"):
                 spans.add((start, start + length))
     if sum(end - start for start, end in spans) > 2 * size:

@@ -19,9 +19,7 @@ from clir_topics.formats.text import TextFile, open_text, quoted
 from clir_topics.storage.atomic import StrPath
 
 # Ligatures and typographic hyphens. The rest of NFKC would spell Thai and Japanese unlike their documents.
-_AS_TYPED = str.maketrans(
-    {c: unicodedata.normalize("NFKC", c) for c in "ĳĲﬀﬁﬂﬃﬄ"} | {"\u2010": "-", "\u2011": "-"}
-)
+_AS_TYPED = str.maketrans({c: unicodedata.normalize("NFKC", c) for c in "ĳĲﬀﬁﬂﬃﬄ"} | {"\u2010": "-", "\u2011": "-"})
 _NULL_WORDS = ("<eps>", "NULL")  # what fast_align and GIZA++ align to when nothing fits
 _HEADINGS = ("source", "target", "src", "tgt", "trg", "word", "translation")
 _WEIGHT_HEADINGS = ("probability", "prob", "p", "weight", "score")
@@ -40,9 +38,7 @@ def read_dictionary(
     spelling = cache(_spelling)
     entries = [
         DictionaryEntry(
-            spelling(source),
-            spelling(target),
-            math.exp(weight) if logarithms and weight is not None else weight,
+            spelling(source), spelling(target), math.exp(weight) if logarithms and weight is not None else weight
         )
         for source, target, weight in found
         if weight is None or not (source in _NULL_WORDS or target in _NULL_WORDS)
@@ -99,9 +95,7 @@ def _json_entries(file: TextFile) -> Iterator[DictionaryEntry]:
     for _, table in whole_json(file):
         for source, targets in table.items():
             if not (isinstance(targets, dict) and all(type(p) in (int, float) for p in targets.values())):
-                raise file.error(
-                    f"expected {{translation: probability}} under {quoted(source)}, as in PSQ's tables"
-                )
+                raise file.error(f"expected {{translation: probability}} under {quoted(source)}, as in PSQ's tables")
             for target, weight in targets.items():  # JSON's integers can be too large for float()
                 yield DictionaryEntry(source, target, weight if type(weight) is float else float(str(weight)))
 

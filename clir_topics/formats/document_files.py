@@ -73,9 +73,7 @@ def _table_documents(file: TextFile) -> Iterator[DocumentRecord]:
         if header is None:
             docid, text = cells[0], " ".join(filter(None, cells[1:]))
             if " " in docid and " " not in text and len(docid) > len(text):  # a caption, or swapped columns
-                raise file.error(
-                    f"{quoted(docid)} is no id; start every line with one, or add a header", line
-                )
+                raise file.error(f"{quoted(docid)} is no id; start every line with one, or add a header", line)
             yield DocumentRecord(line, docid, text)
         elif any(cells[len(header) :]):
             raise file.error("this row has more cells than the header; quote or remove its separators", line)

@@ -41,13 +41,9 @@ def read_records(
         for name, (line, docid, text, *rest) in _source_records(source, language, encoding):
             docid = docid.strip()
             if not 0 < len(docid) <= MAX_ID_CHARACTERS:
-                raise InputError(
-                    f"a document needs an id of 1 to {MAX_ID_CHARACTERS:,} characters", name, line
-                )
+                raise InputError(f"a document needs an id of 1 to {MAX_ID_CHARACTERS:,} characters", name, line)
             if docid in seen:
-                raise InputError(
-                    f"the id {quoted(docid)} occurs twice; give each document its own", name, line
-                )
+                raise InputError(f"the id {quoted(docid)} occurs twice; give each document its own", name, line)
             seen.add(docid)
             has_text = has_text or bool(text)
             yield DocumentRecord(line, docid, document_text(text, name, line), *rest)
@@ -87,9 +83,7 @@ def _source_records(
             file_format = "europarl"
         if file_format == "text" and relative_path is not None:
             record = DocumentRecord(None, relative_path, file.read(MAX_DOCUMENT_CHARACTERS).strip())
-            if "text" not in examples and (
-                not record.text or _DOCUMENTS_ONLY_AMONG_TEXTS.fullmatch(file_name)
-            ):
+            if "text" not in examples and (not record.text or _DOCUMENTS_ONLY_AMONG_TEXTS.fullmatch(file_name)):
                 undecided.append((name, record))
                 continue
             records = iter([record])

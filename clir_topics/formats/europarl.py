@@ -34,6 +34,4 @@ def europarl_documents(file: TextFile, sitting: str) -> Iterator[DocumentRecord]
         elif not re.match(r"</?(P|CHAPTER|SPEAKER)\b", line):
             paragraphs.append(line)
             if (size := size + len(line) + 1) > MAX_DOCUMENT_CHARACTERS:
-                raise file.error(
-                    f"this speech passes the limit of {MAX_DOCUMENT_CHARACTERS:,} characters", start
-                )
+                raise file.error(f"this speech passes the limit of {MAX_DOCUMENT_CHARACTERS:,} characters", start)

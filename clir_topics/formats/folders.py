@@ -34,9 +34,7 @@ def members(source: StrPath) -> Generator[Member, None, None]:
             if stream.peek()[257:263] in (b"ustar\0", b"ustar ") and b"\0" in stream.peek()[:257]:
                 yield from _archive_members(stream, str(path), packed)
             else:
-                yield Member(
-                    str(path), _plain(path.relative_to(source).as_posix()) if in_folder else None, stream
-                )
+                yield Member(str(path), _plain(path.relative_to(source).as_posix()) if in_folder else None, stream)
 
 
 def _walk(folder: Path, ancestors: tuple[Path, ...]) -> Iterator[Path]:

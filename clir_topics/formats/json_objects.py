@@ -64,9 +64,7 @@ def _values(file: TextFile, text: str, line: int) -> Iterator[tuple[int, Any]]:
             value, position = decoder.raw_decode(text, space.end())
             yield line, value
         except json.JSONDecodeError as error:
-            raise file.error(
-                f"this is not valid JSON ({error.msg}); mend it", first_line + error.lineno - 1
-            ) from None
+            raise file.error(f"this is not valid JSON ({error.msg}); mend it", first_line + error.lineno - 1) from None
         except (RecursionError, ValueError):
             raise file.error("this JSON is nested too deeply, or has a huge number; mend it", line) from None
 

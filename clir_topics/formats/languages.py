@@ -19,9 +19,7 @@ _CLEF_PREFIXES = {
 }  # fmt: skip
 
 WINDOWS_1252_LANGUAGES = frozenset(
-    re.findall(
-        r"\w+", "af br ca da de en es et eu fi fo fr ga gl id is it la lb ms nl nn no oc pt sq sv sw tl"
-    )
+    re.findall(r"\w+", "af br ca da de en es et eu fi fo fr ga gl id is it la lb ms nl nn no oc pt sq sv sw tl")
 )
 
 

@@ -63,15 +63,11 @@ def _langlinks(file: TextFile, languages: Sequence[str]) -> LinkTable:
             titles[codes[code]][page.decode()] = re.sub(rb"\\(.)", rb"\1", title).decode(errors="replace")
     database = re.search(rb"Database: (\w{2,20})wiki\b", file.head)
     if database and database[1] not in codes:
-        raise file.error(
-            f"these are the links of {database[1].decode()}wiki; give those of a corpus's language"
-        )
+        raise file.error(f"these are the links of {database[1].decode()}wiki; give those of a corpus's language")
     own = codes[database[1]] if database else min(titles, key=lambda language: len(titles[language]))
     del titles[own]
     pages = list(dict.fromkeys(page for column in titles.values() for page in column))
-    return LinkTable(
-        [pages, *([column.get(page, "") for page in pages] for column in titles.values())], [own, *titles]
-    )
+    return LinkTable([pages, *([column.get(page, "") for page in pages] for column in titles.values())], [own, *titles])
 
 
 def resolve_links(table: LinkTable, names: Mapping[str, PageNames]) -> list[list[Page]]:
@@ -86,17 +82,13 @@ def resolve_links(table: LinkTable, names: Mapping[str, PageNames]) -> list[list
     return [pages for pages in found if len(pages) > 1]
 
 
-def _match_columns(
-    columns: list[Sequence[str]], names: Mapping[str, PageNames]
-) -> dict[str, list[str | None]]:
+def _match_columns(columns: list[Sequence[str]], names: Mapping[str, PageNames]) -> dict[str, list[str | None]]:
     """Give each language the column that finds most of its pages. A tie keeps the languages' order."""
     from scipy.optimize import linear_sum_assignment
 
     languages = list(names)
     found = [[names[language].find(column) for column in columns] for language in languages]
-    misses = [
-        [ids.count(None) + abs(i - j) ** 2 * 1e-9 for j, ids in enumerate(row)] for i, row in enumerate(found)
-    ]
+    misses = [[ids.count(None) + abs(i - j) ** 2 * 1e-9 for j, ids in enumerate(row)] for i, row in enumerate(found)]
     return {languages[i]: found[i][j] for i, j in zip(*linear_sum_assignment(misses), strict=True)}
 
 

@@ -53,15 +53,12 @@ def elements(file: TextFile, blocks: Iterable[str], name: str) -> Iterator[Eleme
             if tag[1]:
                 raise file.error("the element that closes here never opened; add its opening tag", line)
         # Between elements, only a tag that the block's end has cut is worth keeping.
-        keep = (
-            opening.start() if opening else cut if (cut := text.rfind("<")) > text.rfind(">") else len(text)
-        )
+        keep = opening.start() if opening else cut if (cut := text.rfind("<")) > text.rfind(">") else len(text)
         line += text.count("\n", counted, keep)
         text = text[keep:]
         if len(text) > MAX_DOCUMENT_CHARACTERS:
             raise file.error(
-                f"this element passes the limit of {MAX_DOCUMENT_CHARACTERS:,} characters; close or split it",
-                line,
+                f"this element passes the limit of {MAX_DOCUMENT_CHARACTERS:,} characters; close or split it", line
             )
     if text:
         raise file.error("the element that opens here never closes; is the file cut short?", line)

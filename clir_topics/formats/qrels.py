@@ -31,9 +31,7 @@ def _judgments(file: TextFile) -> Iterator[tuple[int, str, str, int]]:
     for line, cells in rows:
         width = width or len(cells)
         if len(cells) != width or (width <= max(named) if named else width not in (3, 4)):
-            raise file.error(
-                f"expected 'query 0 docid grade' on every line, not {quoted(' '.join(cells))}", line
-            )
+            raise file.error(f"expected 'query 0 docid grade' on every line, not {quoted(' '.join(cells))}", line)
         if not (number := _GRADE.fullmatch(cells[grade])):
             raise file.error(f"the grade {quoted(cells[grade])} is not a whole number; correct it", line)
         yield line, cells[query], cells[docid], int(number[1])

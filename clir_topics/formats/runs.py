@@ -13,9 +13,7 @@ from clir_topics.formats.text import TextFile, open_text, quoted
 from clir_topics.formats.trec_columns import by_query, trec_rows
 from clir_topics.storage.atomic import StrPath, atomic_file
 
-_SIDECAR_STYLE = (
-    orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
-)
+_SIDECAR_STYLE = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 
 
 def trec_order(scores: Mapping[str, float]) -> list[str]:
@@ -43,9 +41,7 @@ def _hits(file: TextFile) -> Iterator[tuple[int, str, str, float]]:
         except ValueError:
             value = np.nan
         if value != value:
-            raise file.error(
-                f"the score {quoted(cells[score])} is not a number such as 1.5; correct it", line
-            )
+            raise file.error(f"the score {quoted(cells[score])} is not a number such as 1.5; correct it", line)
         yield line, cells[query], cells[docid], value
 
 
@@ -70,9 +66,7 @@ def query_lines(query: str, scores: Mapping[str, float], tag: str) -> str:
         raise InputError(f"a run cannot hold {quoted(word)}; use ids and tags without white space")
     if not scores:
         return ""
-    values, docids = zip(
-        *sorted(zip(map(float, scores.values()), scores, strict=True), reverse=True), strict=True
-    )
+    values, docids = zip(*sorted(zip(map(float, scores.values()), scores, strict=True), reverse=True), strict=True)
     singles = _distinct_singles(np.array(values))
     if not (np.isfinite(singles).all() and np.isfinite(values).all()):
         raise InputError(f"query {quoted(query)} has a score that is not a finite number")

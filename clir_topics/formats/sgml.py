@@ -28,9 +28,7 @@ def sgml_documents(file: TextFile) -> Iterator[DocumentRecord]:
     for line, attributes, content in elements(file, (block for _, block in file.blocks()), "DOC"):
         if "id" in attributes and "title" in attributes:  # WikiExtractor's pages hold text, not markup
             text = unescape(content).strip()
-            yield DocumentRecord(
-                line, attributes["id"], text, None, attributes["title"], attributes.get("url")
-            )
+            yield DocumentRecord(line, attributes["id"], text, None, attributes["title"], attributes.get("url"))
             continue
         content = without_sections(content)
         docno = _DOCNO.search(content)

@@ -17,11 +17,7 @@ from clir_topics.storage.atomic import StrPath, atomic_file
 
 HEAD_BYTES = 2**16
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError)
-_DECOMPRESSORS: dict[bytes, Any] = {
-    rb"\x1f\x8b": gzip,
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2,
-    rb"\xfd7zXZ": lzma,
-}
+_DECOMPRESSORS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2, rb"\xfd7zXZ": lzma}
 
 
 class Meter:
@@ -33,9 +29,7 @@ class Meter:
 
     def add(self, count: int, name: str) -> None:
         self.count += count
-        if self.packed and self.count > max(
-            ARCHIVE_ALLOWANCE_BYTES, MAX_ARCHIVE_EXPANSION * self.packed.count
-        ):
+        if self.packed and self.count > max(ARCHIVE_ALLOWANCE_BYTES, MAX_ARCHIVE_EXPANSION * self.packed.count):
             raise InputError(
                 f"this expands more than {MAX_ARCHIVE_EXPANSION}-fold, which is the limit; "
                 "if you trust it, unpack it first",

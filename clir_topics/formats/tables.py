@@ -34,9 +34,7 @@ def read_rows(file: TextFile, separator: str) -> Iterator[Row]:
     """Numbered rows of trimmed cells, without blank rows and comments."""
     rows = _comma_rows(file, separator) if separator in ",;" else _tab_rows(file.lines())
     for number, cells in rows:
-        cells = [
-            cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in map(str.strip, cells)
-        ]
+        cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in map(str.strip, cells)]
         if any(cells) and not (cells[0].startswith(("#", "sep=")) and not any(cells[1:])):
             yield number, cells
 

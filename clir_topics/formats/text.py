@@ -48,9 +48,7 @@ class TextFile:
     def byte_blocks(self, line_limit: int = MAX_LINE_BYTES) -> Iterator[bytes]:
         """The undecoded content, cut at the ends of lines."""
         if _NOT_TEXT.match(self.head):
-            raise self.error(
-                "this is binary, or has NUL bytes; unpack it, save it as text, or give its --encoding"
-            )
+            raise self.error("this is binary, or has NUL bytes; unpack it, save it as text, or give its --encoding")
         pending: list[bytes] = []
         size, chunk = 0, self.head
         while chunk:
@@ -134,9 +132,7 @@ def _codec(encoding: str) -> str:
 
 
 @contextmanager
-def open_text(
-    path: StrPath, languages: Sequence[str] = (), encoding: str | None = None
-) -> Iterator[TextFile]:
+def open_text(path: StrPath, languages: Sequence[str] = (), encoding: str | None = None) -> Iterator[TextFile]:
     with open_bytes(path, Meter()) as stream:
         yield TextFile(stream, str(path), languages, encoding)
 

@@ -7,15 +7,7 @@ from typing import Any
 
 from clir_topics.formats.json_objects import is_json, json_objects, text_value
 from clir_topics.formats.languages import clef_language
-from clir_topics.formats.markup import (
-    TAG,
-    Element,
-    attributes,
-    elements,
-    plain_text,
-    unescape,
-    without_sections,
-)
+from clir_topics.formats.markup import TAG, Element, attributes, elements, plain_text, unescape, without_sections
 from clir_topics.formats.records import TopicRecord
 from clir_topics.formats.tables import column_name, read_rows, separator_of, split_header
 from clir_topics.formats.text import TextFile, quoted
@@ -92,9 +84,7 @@ def _named_topic(file: TextFile, line: int, record: dict[str, Any]) -> Iterator[
             if text := text_value(file, line, named, (key,)):
                 fields.setdefault(field, text)
         source = text_value(file, line, named, ("source",)) if version is not record else None
-        yield TopicRecord(
-            line, topic_id or "", fields, text_value(file, line, named, ("lang", "language")), source
-        )
+        yield TopicRecord(line, topic_id or "", fields, text_value(file, line, named, ("lang", "language")), source)
 
 
 def _table_topics(file: TextFile) -> Iterator[TopicRecord]:
@@ -107,14 +97,11 @@ def _table_topics(file: TextFile) -> Iterator[TopicRecord]:
         # Without tabs, only a digit tells an id from a query's first word.
         if len(cells) < 2 or not (separator == "\t" or header or re.search("[0-9]", cells[0])):
             raise file.error(
-                f"expected <top> elements, JSONL, or an id, a tab and a query, not {quoted(' '.join(cells))}",
-                line,
+                f"expected <top> elements, JSONL, or an id, a tab and a query, not {quoted(' '.join(cells))}", line
             )
         cells[1:] = map(unescape, cells[1:])
         if header is None and separator == "\t" and any(cells[2:]):
-            raise file.error(
-                "this has over two columns; name them in a header, such as id, title, desc", line
-            )
+            raise file.error("this has over two columns; name them in a header, such as id, title, desc", line)
         if header is None:
             yield TopicRecord(line, cells[0], {"text": " ".join(cells[1:])})
         else:

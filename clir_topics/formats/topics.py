@@ -43,9 +43,7 @@ def read_topics(
     for record in chosen:
         topic_id = run_form(record.id.strip())
         if len(topic_id.split()) != 1:
-            raise InputError(
-                f"a topic needs an id without spaces, not {quoted(topic_id)}", source, record.line
-            )
+            raise InputError(f"a topic needs an id without spaces, not {quoted(topic_id)}", source, record.line)
         if topic_id in queries:
             raise InputError(f"topic {quoted(topic_id)} occurs twice; keep one", source, record.line)
         queries[topic_id] = _query(record, names, source)
@@ -54,12 +52,7 @@ def read_topics(
             raise InputError("no topic has any text; name it title, description or query", source)
         log.warning("%s: %d topics have no text, such as %s", source, len(empty), quoted(empty[0]))
     if absent := sorted({record.id for record in records} - {record.id for record in chosen}):
-        log.warning(
-            "%s: left out %d topics that lack this version, such as %s",
-            source,
-            len(absent),
-            quoted(absent[0]),
-        )
+        log.warning("%s: left out %d topics that lack this version, such as %s", source, len(absent), quoted(absent[0]))
     return queries
 
 
@@ -68,9 +61,7 @@ def _in_language(records: list[TopicRecord], language: str, source: StrPath) -> 
     chosen = [record for record in records if language_code(record.language or wanted) == wanted]
     if not chosen:
         declared = quoted(", ".join(sorted({language_code(record.language or "") for record in records})))
-        raise InputError(
-            f"these topics are in {declared}, not '{language}'; correct --topic-language", source
-        )
+        raise InputError(f"these topics are in {declared}, not '{language}'; correct --topic-language", source)
     return chosen
 
 
@@ -84,17 +75,13 @@ def _from_source(records: list[TopicRecord], wanted: str | None, source: StrPath
     elif not offered:
         raise InputError("these topics name no sources; leave out --topic-source", source)
     else:
-        matches = (
-            [wanted] if wanted in offered else [name for name in offered if wanted.lower() in name.lower()]
-        )
+        matches = [wanted] if wanted in offered else [name for name in offered if wanted.lower() in name.lower()]
     if len(matches) != 1:
         raise InputError(f"choose one of {', '.join(map(quoted, offered[:20]))} with --topic-source", source)
     return [record for record in records if record.source == matches[0]]
 
 
-def _field_names(
-    fields: str | Sequence[str] | None, records: list[TopicRecord], source: StrPath
-) -> list[str]:
+def _field_names(fields: str | Sequence[str] | None, records: list[TopicRecord], source: StrPath) -> list[str]:
     if not fields:
         return ["title", "desc"]
     present = {name for record in records for name, text in record.fields.items() if text}
@@ -118,8 +105,6 @@ def _query(record: TopicRecord, names: list[str], source: StrPath) -> str:
     query = " ".join(filter(None, map(fields.get, names)))
     if len(query) > MAX_QUERY_CHARACTERS:
         raise InputError(
-            f"this query passes the limit of {MAX_QUERY_CHARACTERS:,} characters; shorten it",
-            source,
-            record.line,
+            f"this query passes the limit of {MAX_QUERY_CHARACTERS:,} characters; shorten it", source, record.line
         )
     return unicodedata.normalize("NFC", " ".join(query.split()))

@@ -42,9 +42,7 @@ class _Corpus:
                     self.paths[language],
                 )
             page = (language, record.id)
-            yield Document(
-                ":".join(first_of.get(page, page)) if self.links else record.id, record.text, record.label
-            )
+            yield Document(":".join(first_of.get(page, page)) if self.links else record.id, record.text, record.label)
 
 
 def read_training(
@@ -97,21 +95,15 @@ def _align_lines(corpora: list[_Corpus]) -> None:
     for corpus in corpora:
         plain = [path for path in corpus.paths.values() if _is_plain_file(path, corpus.encoding)]
         if 0 < len(plain) < len(corpus.paths):
-            raise InputError(
-                "this is plain text, but its counterpart is not; list corpora one by one", plain[0]
-            )
+            raise InputError("this is plain text, but its counterpart is not; list corpora one by one", plain[0])
         corpus.by_line = bool(plain)
         lengths = [_line_counts(path, corpus.encoding) for path in plain]
         for path, (_, filled) in zip(plain, lengths, strict=True):
             if not filled:
                 raise InputError("this holds no text; check the path", path)
         if plain and all(len(set(counts)) > 1 for counts in zip(*lengths, strict=True)):
-            found = ", ".join(
-                f"{path} has {lines:,}" for path, (lines, _) in zip(plain, lengths, strict=True)
-            )
-            raise InputError(
-                f"line-parallel files need equally many lines, but {found}; mend their alignment"
-            )
+            found = ", ".join(f"{path} has {lines:,}" for path, (lines, _) in zip(plain, lengths, strict=True))
+            raise InputError(f"line-parallel files need equally many lines, but {found}; mend their alignment")
     if not any(corpus.by_line for corpus in corpora):
         raise InputError("--line-parallel is for plain text files, and these corpora have ids; leave it out")
 
@@ -121,10 +113,7 @@ def _is_plain_file(path: StrPath, encoding: str | None) -> bool:
         return False
     with closing(members(path)) as files:
         for name, relative_path, stream in files:
-            return (
-                relative_path is None
-                and document_format(TextFile(stream, name, (), encoding), None) == "text"
-            )
+            return relative_path is None and document_format(TextFile(stream, name, (), encoding), None) == "text"
     return False
 
 
@@ -143,9 +132,7 @@ def _align_links(corpora: list[_Corpus], link_files: Sequence[StrPath], encoding
     """Links align every corpus of Wikipedia's pages or, if there is none, the corpus that they fit best."""
     wikipedias = [c for c in corpora if any(_is_wikipedia_page(next(c.records(code))) for code in c.paths)]
     candidates = wikipedias or corpora
-    names = [
-        {language: PageNames(corpus.records(language)) for language in corpus.paths} for corpus in candidates
-    ]
+    names = [{language: PageNames(corpus.records(language)) for language in corpus.paths} for corpus in candidates]
     languages = list(dict.fromkeys(language for corpus in candidates for language in corpus.paths))
     for path in link_files:
         table = read_links(path, languages, encoding) if candidates else None

@@ -25,9 +25,7 @@ def trec_rows(file: TextFile) -> tuple[list[int] | None, Iterator[Row]]:
         rows = read_rows(file, separator)
     else:
         rows = (
-            (number, line.split(None, 20))
-            for number, line in file.lines()
-            if line[0] != "#" or line[1:2].isalnum()
+            (number, line.split(None, 20)) for number, line in file.lines() if line[0] != "#" or line[1:2].isalnum()
         )
     header, rows = split_header(rows, *_NAMES)
     if header is None:
@@ -35,15 +33,11 @@ def trec_rows(file: TextFile) -> tuple[list[int] | None, Iterator[Row]]:
     return [next(header.index(name) for name in names if name in header) for names in _NAMES], rows
 
 
-def by_query(
-    rows: Iterable[tuple[int | None, str, str, Number]], source: StrPath
-) -> dict[str, dict[str, Number]]:
+def by_query(rows: Iterable[tuple[int | None, str, str, Number]], source: StrPath) -> dict[str, dict[str, Number]]:
     queries: dict[str, dict[str, Number]] = {}
     for line, query, docid, value in rows:
         values = queries.get(query) or queries.setdefault(query, {})
         if docid in values:
-            raise InputError(
-                f"query {quoted(query)} has the docid {quoted(docid)} twice; keep one", source, line
-            )
+            raise InputError(f"query {quoted(query)} has the docid {quoted(docid)} twice; keep one", source, line)
         values[docid] = value
     return queries

@@ -85,9 +85,7 @@ class Build:
             raise InputError("this folder is read-only; pass --topic-index DIR", self.auxiliary.parent)
         recorded = layout.recorded_analyzer(self.index)
         if recorded not in (None, self.analyzer):
-            raise InputError(
-                f"this index was built with the analyzer `{recorded.flags}`; pass that", self.index
-            )
+            raise InputError(f"this index was built with the analyzer `{recorded.flags}`; pass that", self.index)
         with sole_writer(self.auxiliary), closing(LuceneIndex(self.index, mapped=False)) as lucene:
             replace = self.overwrite or self._is_update(lucene)
             check_replaceable(self.auxiliary, replace, layout.is_auxiliary)
@@ -97,9 +95,7 @@ class Build:
                 self._write_auxiliary(lucene, draft, workspace, check_analyzer=recorded is None)
                 _publish(draft, self.auxiliary, replace, layout.is_auxiliary)
 
-    def _claim(
-        self, held: ExitStack, output: Path, ours: Callable[[Path], bool], sources: Sequence[StrPath]
-    ) -> None:
+    def _claim(self, held: ExitStack, output: Path, ours: Callable[[Path], bool], sources: Sequence[StrPath]) -> None:
         """Lock `output`, and refuse it now if it could not be written at the end."""
         protect_inputs(output, sources)
         if any(output.resolve().is_relative_to(Path(source).resolve()) for source in sources):
@@ -107,9 +103,7 @@ class Build:
         held.enter_context(sole_writer(output))
         check_replaceable(output, self.overwrite, ours)
 
-    def _write_auxiliary(
-        self, lucene: LuceneIndex, folder: Path, workspace: Workspace, check_analyzer: bool
-    ) -> None:
+    def _write_auxiliary(self, lucene: LuceneIndex, folder: Path, workspace: Workspace, check_analyzer: bool) -> None:
         self._require_memory(len(lucene))
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()

@@ -25,9 +25,7 @@ _RUN_FIELD = re.compile(r"\S+")
 
 def check_docid(docid: str) -> None:
     if not _RUN_FIELD.fullmatch(docid):
-        raise InputError(
-            f"the id {docid[:200]!r} cannot go in a run, where white space ends an id; rename it"
-        )
+        raise InputError(f"the id {docid[:200]!r} cannot go in a run, where white space ends an id; rename it")
 
 
 def input_sizes(sources: Sequence[StrPath]) -> list[int]:
@@ -44,19 +42,14 @@ def index_collection(
     """Complete the Lucene index in `folder`. Each commit notes the count and digest of what it holds."""
     tally = _Tally()
     unread = tally.counted(documents)
-    with (
-        closing(LuceneWriter(folder, analyzer, threads)) as writer,
-        progress_bar("Indexing", "documents") as bar,
-    ):
+    with closing(LuceneWriter(folder, analyzer, threads)) as writer, progress_bar("Indexing", "documents") as bar:
         if committed := writer.note:
             for _ in islice(unread, int(committed.split()[0])):
                 bar.update()
             if str(tally) != committed:
                 raise workspace.refusal("input")
         due = workspace.seconds + COMMIT_SECONDS
-        for batch in batches(
-            unread, lambda document: len(document.id) + len(document.text), _BATCH_CHARACTERS
-        ):
+        for batch in batches(unread, lambda document: len(document.id) + len(document.text), _BATCH_CHARACTERS):
             writer.add([document.id for document in batch], [document.text for document in batch])
             bar.update(len(batch))
             if workspace.seconds >= due:
@@ -80,9 +73,7 @@ class _Tally:
         for document in documents:
             check_docid(document.id)
             self.count += 1
-            self._digest.update(
-                f"{document.id} {len(document.text)} {document.text}".encode(errors="replace")
-            )
+            self._digest.update(f"{document.id} {len(document.text)} {document.text}".encode(errors="replace"))
             yield document
 
     def __str__(self) -> str:

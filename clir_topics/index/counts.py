@@ -36,9 +36,7 @@ class Counts:
         if not self.terms:
             raise InputError("every document that held a word has been deleted; check the path", lucene.path)
         self.term_counts = np.concatenate(self._totals)
-        save_arrays(
-            folder, {name: getattr(self, name) for name in ("docids", "terms", "lengths", "term_counts")}
-        )
+        save_arrays(folder, {name: getattr(self, name) for name in ("docids", "terms", "lengths", "term_counts")})
 
     def write_first_positions(self, analyzer: Analyzer) -> None:
         """Write them if the index has positions or its text, and otherwise say what is lost."""

@@ -34,13 +34,9 @@ class DiskMatrix:
                 sizes.append(np.diff(block.indptr))
         indptr = np.cumsum(np.concatenate(sizes), dtype=np.int64)
         if indptr[-1] >= 2**31:
-            raise InputError(
-                "the collection is too large for one index; split it, and search the parts together"
-            )
+            raise InputError("the collection is too large for one index; split it, and search the parts together")
         shape = np.array([len(indptr) - 1, block.shape[1]])
-        save_arrays(
-            self.folder, {f"{self.name}.indptr": indptr.astype(np.int32), f"{self.name}.shape": shape}
-        )
+        save_arrays(self.folder, {f"{self.name}.indptr": indptr.astype(np.int32), f"{self.name}.shape": shape})
         return self
 
     @property

@@ -18,12 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def export_vectors(
-    index: StrPath,
-    output: StrPath,
-    *,
-    topic_index: StrPath | None = None,
-    member: int = 0,
-    overwrite: bool = False,
+    index: StrPath, output: StrPath, *, topic_index: StrPath | None = None, member: int = 0, overwrite: bool = False
 ) -> Path:
     """Write one member's θ to `output` if that names a JSONL file, else to `output/embeddings.jsonl`."""
     file = Path(output)
@@ -47,8 +42,6 @@ def export_vectors(
             for docid, vector in zip(opened.docids[batch], vectors, strict=True):
                 # Pyserini's Faiss indexer reads "id", and Anserini's Lucene indexers "docid".
                 record = {"id": docid, "docid": docid, "vector": vector}
-                stream.write(
-                    orjson.dumps(record, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
-                )
+                stream.write(orjson.dumps(record, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE))
             bar.update(len(vectors))
     return file

@@ -73,9 +73,7 @@ def is_own_index(folder: Path) -> bool:
     auxiliary = folder / AUXILIARY
     hidden = [beside(auxiliary, purpose).name for purpose in ("lock", "partial", "replaced", "unfinished")]
     written = {*receipt["files"], RECEIPT, AUXILIARY, ".DS_Store", *hidden}
-    return {entry.name for entry in folder.iterdir()} <= written and (
-        is_auxiliary(auxiliary) or not auxiliary.exists()
-    )
+    return {entry.name for entry in folder.iterdir()} <= written and (is_auxiliary(auxiliary) or not auxiliary.exists())
 
 
 def _receipt(index: Path) -> dict[str, Any] | None:

@@ -42,9 +42,7 @@ def _names(member: int) -> tuple[str, str, str]:
 class MixtureWriter:
     """`infer` takes counts over the model's `num_words` words. `earlier` is an index of the same model."""
 
-    def __init__(
-        self, infer: Inference, num_words: int, workspace: Workspace, earlier: Bundle | None
-    ) -> None:
+    def __init__(self, infer: Inference, num_words: int, workspace: Workspace, earlier: Bundle | None) -> None:
         self._infer, self._workspace = infer, workspace
         self._word_hashes = np.random.PCG64(0).random_raw(num_words)
         self._known = read_mixtures(earlier) if earlier else []
@@ -56,8 +54,7 @@ class MixtureWriter:
         """Write θ by document and by topic, for each member."""
         total = document_terms.shape[0]
         blocks = (
-            move_columns(block, model_terms, len(self._word_hashes))
-            for block in document_terms.blocks(CHUNK_POSTINGS)
+            move_columns(block, model_terms, len(self._word_hashes)) for block in document_terms.blocks(CHUNK_POSTINGS)
         )
         chunks = []
         with progress_bar("Inferring θ", "documents", total) as bar:

@@ -87,9 +87,7 @@ def _mark(taken: np.ndarray, rows: np.ndarray, frequencies: np.ndarray, position
             for token in range(start, start + frequencies[posting]):
                 if positions[token] >= HORIZON:
                     break
-                taken[rows[posting], positions[token] >> 6] |= np.uint64(1) << np.uint64(
-                    positions[token] & 63
-                )
+                taken[rows[posting], positions[token] >> 6] |= np.uint64(1) << np.uint64(positions[token] & 63)
         start += frequencies[posting]
     return first
 

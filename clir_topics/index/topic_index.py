@@ -54,9 +54,7 @@ class TopicIndex:
 
         `analyzer` is by default the model's for `language`, or the one already recorded for this index.
         """
-        from clir_topics.index.build import (
-            Build,
-        )  # imports numba, which opening does not need
+        from clir_topics.index.build import Build  # imports numba, which opening does not need
 
         index, auxiliary = Path(index), layout.auxiliary_path(index, topic_index)
         protect_inputs(auxiliary, [index])
@@ -66,15 +64,11 @@ class TopicIndex:
                     protect_inputs(output, [model])
             model = Model.load(model)
         if analyzer is None:
-            analyzer = _default_analyzer(
-                model, language, None if input else layout.known_analyzer(index, auxiliary)
-            )
+            analyzer = _default_analyzer(model, language, None if input else layout.known_analyzer(index, auxiliary))
         if analyzer.language != model.language(language):
             raise InputError(f"the analyzer is for {analyzer.language}, not {language}; give one that is")
         threads = thread_count(threads)
-        build = Build(
-            index, auxiliary, model, analyzer, overwrite, resume, check_vocabulary, threads, scheduler
-        )
+        build = Build(index, auxiliary, model, analyzer, overwrite, resume, check_vocabulary, threads, scheduler)
         if input:
             build.from_collection([input] if isinstance(input, str | os.PathLike) else input, encoding)
         else:
@@ -101,9 +95,7 @@ class TopicIndex:
         auxiliary = layout.auxiliary_path(index, topic_index)
         places = ["--index", str(index), *(["--topic-index", str(topic_index)] if topic_index else [])]
         if not is_lucene_index(index):
-            raise InputError(
-                "there is no index here; check the path, or build one with `clir-topics index`", index
-            )
+            raise InputError("there is no index here; check the path, or build one with `clir-topics index`", index)
         if not auxiliary.exists():
             command = f"clir-topics index --model MODEL --language LANG {shlex.join(places)}"
             raise InputError(f"this index has no θ yet; add it with `{command}`", index)

@@ -77,9 +77,7 @@ class Workspace:
         if resume:
             logger.info("There is no unfinished index to resume, so indexing starts at the beginning.")
         elif saved:
-            logger.info(
-                "Dropping an unfinished index, %.0f s of work; --resume would keep it.", saved["seconds"]
-            )
+            logger.info("Dropping an unfinished index, %.0f s of work; --resume would keep it.", saved["seconds"])
         self._discard()
         self.record()
 

@@ -5,12 +5,4 @@ from clir_topics.lexicon.dictionary import Dictionary
 from clir_topics.lexicon.induced import INDUCED_METHODS, InducedLexicon
 from clir_topics.lexicon.table import Lexicon, TableLexicon, Weights
 
-__all__ = [
-    "INDUCED_METHODS",
-    "Cognates",
-    "Dictionary",
-    "InducedLexicon",
-    "Lexicon",
-    "TableLexicon",
-    "Weights",
-]
+__all__ = ["INDUCED_METHODS", "Cognates", "Dictionary", "InducedLexicon", "Lexicon", "TableLexicon", "Weights"]

@@ -26,18 +26,14 @@ WORD_BLOCKS = 64
 LEAST_PROBABILITY = 0.0005
 
 
-def learn_lexicons(
-    corpus: AlignedCorpus, threads: int | None = None
-) -> dict[tuple[str, str], sparse.csr_array]:
+def learn_lexicons(corpus: AlignedCorpus, threads: int | None = None) -> dict[tuple[str, str], sparse.csr_array]:
     """The table of every ordered pair of the corpus's languages."""
     pairs = list(permutations(corpus.languages, 2))
     lexicons = {}
     with progress_bar("Aligning words", "tables", len(pairs)) as bar:
         for source, target in pairs:
             shape = len(corpus.vocabularies[source]), len(corpus.vocabularies[target])
-            lexicons[source, target] = align(
-                corpus.tokens[source], corpus.tokens[target], shape, threads=threads
-            )
+            lexicons[source, target] = align(corpus.tokens[source], corpus.tokens[target], shape, threads=threads)
             bar.update()
     return lexicons
 
@@ -76,18 +72,14 @@ class _Aligner:
         self.width = int(np.clip(TABLE_ENTRIES // max(shape[0], 1), 32, 512))
 
         tokens = np.arange(len(source.ids) + 1)
-        by_word = sparse.csr_array(
-            (np.ones(len(source.ids), bool), source.ids, tokens), (len(source.ids), shape[0])
-        )
+        by_word = sparse.csr_array((np.ones(len(source.ids), bool), source.ids, tokens), (len(source.ids), shape[0]))
         by_word = by_word.tocsc()
         self.by_word, self.word_starts = by_word.indices.astype(np.int64), by_word.indptr.astype(np.int64)
 
         spread = partial(np.repeat, repeats=source.lengths)
         stretch = target.lengths / np.maximum(source.lengths, 1)
         start, end = spread(target.offsets[:-1]), spread(target.offsets[1:])
-        self.diagonal = start + ((tokens[:-1] - spread(source.offsets[:-1]) + 0.5) * spread(stretch)).astype(
-            int
-        )
+        self.diagonal = start + ((tokens[:-1] - spread(source.offsets[:-1]) + 0.5) * spread(stretch)).astype(int)
         self.bands = np.stack([self.diagonal, start, end], axis=1)
         # A band around the diagonal keeps the time linear in a document's length.
         radius = int(np.clip(PAIRS_PER_ROUND // (2 * len(tokens)), 128, 1024))

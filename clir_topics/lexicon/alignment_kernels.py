@@ -27,9 +27,7 @@ def _band(bands: np.ndarray, token: int, radius: int) -> tuple[int, int, int]:
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _fetch_ahead(
-    bands: np.ndarray, occurrence: int, radius: int, target: np.ndarray, values: np.ndarray
-) -> None:
+def _fetch_ahead(bands: np.ndarray, occurrence: int, radius: int, target: np.ndarray, values: np.ndarray) -> None:
     """A word's occurrences lie all over the corpus, and waiting for memory would take most of the time."""
     first, last, _ = _band(bands, min(occurrence + 3, len(bands) - 1), radius)
     for position in range(first, last + 15, 16):
@@ -38,9 +36,7 @@ def _fetch_ahead(
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def spread_closeness(
-    bands: np.ndarray, closeness: np.ndarray, num_targets: int
-) -> tuple[np.ndarray, np.ndarray]:
+def spread_closeness(bands: np.ndarray, closeness: np.ndarray, num_targets: int) -> tuple[np.ndarray, np.ndarray]:
     """1 / Σ_i closeness for each target token, and how much of that each offset is exposed to."""
     radius = len(closeness) // 2
     inverse = np.full(num_targets, 1e-20, np.float32)
@@ -130,12 +126,7 @@ def count_links(
         for occurrence in range(word_starts[word], word_starts[word + 1]):
             _fetch_ahead(bands, occurrence, radius, target, scale)
             first, last, shift = _band(bands, occurrence, radius)
-            words, scales, near, at = (
-                target[first:last],
-                scale[first:last],
-                closeness[shift:],
-                offsets[shift:],
-            )
+            words, scales, near, at = (target[first:last], scale[first:last], closeness[shift:], offsets[shift:])
             best, best_at = np.float32(0), 0
             for j in range(len(words)):
                 other = words[j]

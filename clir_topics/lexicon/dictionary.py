@@ -26,9 +26,7 @@ logger = logging.getLogger(__name__)
 class Dictionary:
     """Source phrases by target phrases. A phrase is the terms of one side of an entry: most often just one."""
 
-    def __init__(
-        self, entries: Sequence[DictionaryEntry], source: AnalyzerSpec, target: AnalyzerSpec
-    ) -> None:
+    def __init__(self, entries: Sequence[DictionaryEntry], source: AnalyzerSpec, target: AnalyzerSpec) -> None:
         self._rows: dict[Phrase, int] = {}
         columns: dict[Phrase, int] = {}
         self.words: list[str] = []
@@ -45,9 +43,7 @@ class Dictionary:
                     self.words.append(entry.target)
         self.phrases = list(columns)
         places = np.array(list(weights), np.int64).reshape(-1, 2).T
-        self._table = sparse.csr_array(
-            (list(weights.values()), tuple(places)), (len(self._rows), len(columns))
-        )
+        self._table = sparse.csr_array((list(weights.values()), tuple(places)), (len(self._rows), len(columns)))
         self._target_totals = self._table.sum(axis=0)
         self._longest = max(map(len, self._rows), default=0)
 
@@ -86,9 +82,7 @@ def read_oriented(
 
     def known(column: int, language: str) -> np.ndarray:
         phrases = _phrases([entry[column] for entry in sample], analyzers[language])  # type: ignore[misc]
-        return np.array(
-            [bool(phrase) and vocabularies[language].ids(phrase).min() >= 0 for phrase in phrases], bool
-        )
+        return np.array([bool(phrase) and vocabularies[language].ids(phrase).min() >= 0 for phrase in phrases], bool)
 
     as_source = [known(column, source) for column in (0, 1)]
     fits = {
@@ -106,9 +100,7 @@ def read_oriented(
             path,
         )
     if turned:
-        logger.warning(
-            "%s translates from %s to %s, so it is read the other way round.", path, target, source
-        )
+        logger.warning("%s translates from %s to %s, so it is read the other way round.", path, target, source)
         entries = [DictionaryEntry(entry.target, entry.source, entry.probability) for entry in entries]
     return target, entries
 

@@ -58,9 +58,7 @@ class Weights(NamedTuple):
         starts = matrix.indptr[self.ids]
         sizes = matrix.indptr[self.ids + 1] - starts
         entries = np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
-        return Weights.total(
-            [Weights(matrix.indices[entries], matrix.data[entries] * self.values.repeat(sizes))]
-        )
+        return Weights.total([Weights(matrix.indices[entries], matrix.data[entries] * self.values.repeat(sizes))])
 
 
 class Lexicon(Protocol):

@@ -86,9 +86,7 @@ class _TokenLoop:
 
     def _analyze(self, text: loops.Expression) -> loops.Expression:
         stream, term, span = loops.Variable(), loops.Variable(), loops.Variable()
-        opened = call(
-            "TokenStream Analyzer.tokenStream(String, String)", self._analyzer.value, TEXT_FIELD, text
-        )
+        opened = call("TokenStream Analyzer.tokenStream(String, String)", self._analyzer.value, TEXT_FIELD, text)
         attribute = "Attribute TokenStream.getAttribute(Class)"
         return loops.in_turn(
             stream.assign(opened),

@@ -69,9 +69,7 @@ class TermEncoder:
         starts = known.offsets[ids]
         lengths = known.offsets[ids + 1] - starts
         ends = np.concatenate([[0], np.cumsum(lengths)])
-        return Tokens(
-            known.ids[np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])], ends[text_ends]
-        )
+        return Tokens(known.ids[np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])], ends[text_ends])
 
     def _analyze(self, texts: Sequence[str]) -> Tokens:
         """The forms of `texts`, from Lucene."""
@@ -79,9 +77,7 @@ class TermEncoder:
         owners = np.repeat(np.arange(len(texts)), np.diff(offsets)).tolist()
         spellings = [texts[owner][start:end] for owner, start, end in zip(owners, starts, ends, strict=True)]
         forms = np.fromiter(map(self._form_ids.__getitem__, zip(terms, spellings, strict=True)), np.int32)
-        new = np.array(
-            [self._term_ids[term] for term, _ in _added(self._form_ids, len(self._form_terms))], "i4"
-        )
+        new = np.array([self._term_ids[term] for term, _ in _added(self._form_ids, len(self._form_terms))], "i4")
         self._form_terms = np.concatenate([self._form_terms, new])
         self._form_counts = np.concatenate([self._form_counts, np.zeros(len(new), np.int64)])
         self.terms += _added(self._term_ids, len(self.terms))

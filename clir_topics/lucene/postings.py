@@ -29,9 +29,7 @@ class Postings(NamedTuple):
     frequencies: np.ndarray
     positions: np.ndarray
 
-    def by_row(
-        self, rows: np.ndarray, values: np.ndarray, num_rows: int
-    ) -> tuple[list[str], sparse.csr_array]:
+    def by_row(self, rows: np.ndarray, values: np.ndarray, num_rows: int) -> tuple[list[str], sparse.csr_array]:
         """The terms that live documents hold, and `values` as a matrix of those terms by `rows[document]`."""
         columns = rows[self.documents]
         live = columns >= 0
@@ -76,9 +74,7 @@ def read_postings(field: Any, with_positions: bool) -> Iterator[Postings]:
     if with_positions:
         position = call("int PostingsEnum.nextPosition()", postings.value)
         read_posting.append(loops.repeat(frequency.value, positions.append(position)))
-    wanted = getattr(
-        java_class("org.apache.lucene.index.PostingsEnum"), "POSITIONS" if with_positions else "FREQS"
-    )
+    wanted = getattr(java_class("org.apache.lucene.index.PostingsEnum"), "POSITIONS" if with_positions else "FREQS")
     size = call("int TermsEnum.docFreq()", cursor)
     loop = loops.repeat_while(
         loops.both(
@@ -87,16 +83,12 @@ def read_postings(field: Any, with_positions: bool) -> Iterator[Postings]:
         ),
         terms.append(term.value),
         sizes.append(size),
-        postings.assign(
-            call("PostingsEnum TermsEnum.postings(PostingsEnum, int)", cursor, postings.value, wanted)
-        ),
+        postings.assign(call("PostingsEnum TermsEnum.postings(PostingsEnum, int)", cursor, postings.value, wanted)),
         loops.repeat(size, *read_posting),
     )
     while True:
         tokens.cell.set(0)
-        read_terms, read_sizes, *columns = loops.collect(
-            loop, terms, sizes, documents, frequencies, positions
-        )
+        read_terms, read_sizes, *columns = loops.collect(loop, terms, sizes, documents, frequencies, positions)
         if read_terms:
             yield Postings(read_terms, np.concatenate([[0], np.cumsum(read_sizes)]), *columns)
         if tokens.cell.get() < _BATCH_TOKENS:

@@ -21,9 +21,7 @@ def similarity(scorer: str, k1: float, b: float, mu: float) -> Any:
         return _search_class("similarities.BM25Similarity")(float(k1), float(b))
     if scorer == "qld" and 0 < mu < math.inf:
         return _search_class("similarities.LMDirichletSimilarity")(float(mu))
-    raise InputError(
-        "Lucene scores by bm25, with k1 of 0 or more and b from 0 to 1, or by qld, with mu above 0"
-    )
+    raise InputError("Lucene scores by bm25, with k1 of 0 or more and b from 0 to 1, or by qld, with mu above 0")
 
 
 def bag_of_words(text: str, analyzer: Analyzer, docids: Iterable[str] | None) -> Any:
@@ -66,9 +64,7 @@ def _untied(scores: np.ndarray) -> list[float]:
 @cache
 def _by_score_then_id() -> Any:
     field = _search_class("SortField")
-    return _search_class("Sort")(
-        field.FIELD_SCORE, field(ID_FIELD, _search_class("SortField$Type").STRING_VAL)
-    )
+    return _search_class("Sort")(field.FIELD_SCORE, field(ID_FIELD, _search_class("SortField$Type").STRING_VAL))
 
 
 class _HitLoop:
@@ -77,9 +73,7 @@ class _HitLoop:
     def __init__(self) -> None:
         self._found, self._docids, self._scores = loops.Variable(), loops.Strings(), loops.Integers()
         hits = loops.Variable()
-        listed = call(
-            "static List Arrays.asList(Object[])", call("ScoreDoc[] TopDocs.scoreDocs", self._found.value)
-        )
+        listed = call("static List Arrays.asList(Object[])", call("ScoreDoc[] TopDocs.scoreDocs", self._found.value))
         self._loop = loops.in_turn(
             hits.assign(call("Iterator List.iterator()", listed)), loops.for_each(hits, self._read)
         )
@@ -93,8 +87,7 @@ class _HitLoop:
         values = call("Object[] FieldDoc.fields", hit)
         score, docid = (call("static Object Array.get(Object, int)", values, place) for place in (0, 1))
         return loops.in_turn(
-            self._scores.append(call("static int Float.floatToIntBits(float)", score)),
-            self._docids.append(docid),
+            self._scores.append(call("static int Float.floatToIntBits(float)", score)), self._docids.append(docid)
         )
 
 

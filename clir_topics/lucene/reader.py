@@ -88,15 +88,11 @@ class LuceneIndex:
             ids, numbers = read_ids(self._reader)
             rows = np.full(self._reader.maxDoc(), -1, np.int32)
         if len(ids) < len(self) or not ids:
-            raise InputError(
-                "this index is empty or lacks Pyserini's document ids; build it again", self.path
-            )
+            raise InputError("this index is empty or lacks Pyserini's document ids; build it again", self.path)
         order = sorted(range(len(ids)), key=ids.__getitem__)
         docids = [ids[place] for place in order]
         if twice := next((docid for docid, following in pairwise(docids) if docid == following), None):
-            raise InputError(
-                f"the id {twice} occurs twice; index the collection with distinct ids", self.path
-            )
+            raise InputError(f"the id {twice} occurs twice; index the collection with distinct ids", self.path)
         rows[numbers[order]] = np.arange(len(docids))
         return docids, rows
 
@@ -137,9 +133,7 @@ class LuceneIndex:
     def _field(self) -> Any:
         field = java_class("org.apache.lucene.index.MultiTerms").getTerms(self._reader, TEXT_FIELD)
         if field is None:
-            raise InputError(
-                "no document holds a word; check the collection's format and language", self.path
-            )
+            raise InputError("no document holds a word; check the collection's format and language", self.path)
         return field
 
     def _segments(self) -> list[Any]:
@@ -150,9 +144,7 @@ class LuceneIndex:
 
     def _reading(self) -> AbstractContextManager[None]:
         remedy = "copy or build it again, or upgrade Pyserini if a newer one wrote it"
-        return java_calls(
-            lambda cause: InputError(f"Lucene cannot read this index ({cause}); {remedy}", self.path)
-        )
+        return java_calls(lambda cause: InputError(f"Lucene cannot read this index ({cause}); {remedy}", self.path))
 
 
 def _close(reader: Any) -> None:

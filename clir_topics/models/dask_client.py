@@ -20,8 +20,7 @@ def connect(scheduler: str) -> Iterator[Any]:
         client = Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(
-            f"no Dask scheduler answers at {scheduler} ({error}); "
-            "give the address that `dask scheduler` prints"
+            f"no Dask scheduler answers at {scheduler} ({error}); give the address that `dask scheduler` prints"
         ) from None
     # Data travels inside tasks on purpose: the scheduler can then rebuild all that a dying worker held.
     with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"}):

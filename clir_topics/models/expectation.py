@@ -84,15 +84,11 @@ class Alternation:
 
     def _word_weights(self, words: np.ndarray, m_step: MStep) -> Weights:
         sides = map_threads(
-            lambda side: m_step.words[side](words[self.languages[side]]),
-            range(len(self.languages)),
-            self.threads,
+            lambda side: m_step.words[side](words[self.languages[side]]), range(len(self.languages)), self.threads
         )
         return Weights(np.concatenate([side.values for side in sides]), sum(side.objective for side in sides))
 
-    def _expect(
-        self, counts: sparse.csr_array, own: np.ndarray, other: np.ndarray
-    ) -> tuple[np.ndarray, float]:
+    def _expect(self, counts: sparse.csr_array, own: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, float]:
         """The E-step for the rows of `counts`. No row reads another's result, so threads change nothing."""
         expected, likelihoods = np.zeros_like(own), np.zeros(len(own))
         shares = np.linspace(0, counts.nnz, _BLOCKS_PER_THREAD * self.threads + 1)

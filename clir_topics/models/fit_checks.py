@@ -10,11 +10,7 @@ from scipy import sparse
 from clir_topics.errors import InputError
 from clir_topics.limits import MAX_TOPICS
 
-_WHOLE_SETTINGS = {
-    "n_components": (1, MAX_TOPICS),
-    "max_iter": (1, 2**32 - 1),
-    "random_state": (0, 2**32 - 1),
-}
+_WHOLE_SETTINGS = {"n_components": (1, MAX_TOPICS), "max_iter": (1, 2**32 - 1), "random_state": (0, 2**32 - 1)}
 
 
 def check_fit(settings: Mapping[str, Any], counts: Sequence[sparse.csr_array]) -> None:

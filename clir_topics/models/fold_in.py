@@ -88,9 +88,7 @@ def _fold_in(
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _screen(
-    fixed: FixedTopics, words: np.ndarray, counts: np.ndarray, theta: np.ndarray, expected: np.ndarray
-) -> None:
+def _screen(fixed: FixedTopics, words: np.ndarray, counts: np.ndarray, theta: np.ndarray, expected: np.ndarray) -> None:
     """Set `expected` to n[k] of every topic, after a few rounds of EM."""
     starts, topics, excess, floor, alpha, _ = fixed
     for k in range(len(alpha)):

@@ -39,12 +39,7 @@ class Seating(NamedTuple):
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def reseat_customers(
-    customers: Customers,
-    seating: Seating,
-    alpha: float,
-    betas: np.ndarray,
-    gamma: float,
-    random: np.random.Generator,
+    customers: Customers, seating: Seating, alpha: float, betas: np.ndarray, gamma: float, random: np.random.Generator
 ) -> None:
     """Sample each token's table."""
     offsets, words, word_languages, vocabulary_sizes = customers
@@ -75,9 +70,7 @@ def reseat_customers(
 
             on_menu = np.float32(0)
             for topic in range(capacity):
-                menu[topic] = (
-                    np.float32(topic_tables[topic]) * (np.float32(counts[topic]) + beta) * inverse[topic]
-                )
+                menu[topic] = np.float32(topic_tables[topic]) * (np.float32(counts[topic]) + beta) * inverse[topic]
                 on_menu += menu[topic]
             seated = np.float32(0)
             for table in range(opened):

@@ -17,9 +17,7 @@ def truncated_svd(
     matrix: sparse.csr_array, rank: int, seed: int, refinements: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """U, D and V of `matrix` ≈ U·D·Vᵀ, in `rank` dimensions or as many as it has."""
-    left, strengths, right = randomized_svd(
-        matrix, min(rank, *matrix.shape), n_iter=refinements, random_state=seed
-    )
+    left, strengths, right = randomized_svd(matrix, min(rank, *matrix.shape), n_iter=refinements, random_state=seed)
     real = strengths > 1e-4 * strengths[0]
     return left[:, real], strengths[real], right[real].T
 

@@ -58,16 +58,12 @@ def evidence_bound(topics: Topics, counts: Sequence[sparse.csr_array], threads: 
     for language, side in enumerate(counts):
         documents += infer(topics, side, language, threads=threads).dense() * side.sum(axis=1)[:, None]
     start = ExpectedCounts(documents, sparse.vstack(topics.word_topic).toarray())
-    _, trace = corpus.run(
-        lambda: start, _m_step(topics.alpha, topics.beta), _TIGHTENING_ROUNDS, Unmonitored()
-    )
+    _, trace = corpus.run(lambda: start, _m_step(topics.alpha, topics.beta), _TIGHTENING_ROUNDS, Unmonitored())
     return float(trace[-1, 1])
 
 
 def _m_step(alpha: np.ndarray, betas: np.ndarray) -> MStep:
-    return MStep(
-        partial(_posterior, prior=alpha, axis=1), [partial(_posterior, prior=b, axis=0) for b in betas]
-    )
+    return MStep(partial(_posterior, prior=alpha, axis=1), [partial(_posterior, prior=b, axis=0) for b in betas])
 
 
 def _posterior(expected: np.ndarray, prior: np.ndarray, axis: int) -> Weights:

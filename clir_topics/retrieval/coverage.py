@@ -42,9 +42,7 @@ def check_queries(searcher: TopicSearcher, queries: Sequence[str]) -> dict[str, 
     if shares[likeliest] > shares[language] + 0.25:
         problem = f"The query language looks like {likeliest}, not {language}; check --topic-language"
     elif max(shares[language], counts.get("dictionary", 0) / max(terms, 1)) < 0.1:
-        problem = (
-            f"The model knows {shares[language]:.0%} of the query words; check their language and encoding"
-        )
+        problem = f"The model knows {shares[language]:.0%} of the query words; check their language and encoding"
     if problem and terms >= _ENOUGH_TO_JUDGE:
         raise InputError(problem[0].lower() + problem[1:])
     if problem and terms:

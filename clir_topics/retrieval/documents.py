@@ -38,9 +38,7 @@ class DocumentModels:
         terms, weak = terms.where(strong), terms.where(~strong)
         totals = np.full(len(self.lengths), self.mu * self.in_collection(terms), np.float32)
         postings = self._postings
-        add_rows(
-            postings.indptr, postings.indices, postings.data, *terms, totals, self._positions, self._bonuses
-        )
+        add_rows(postings.indptr, postings.indices, postings.data, *terms, totals, self._positions, self._bonuses)
         totals *= self._inverse_lengths
         totals += np.float32(constant + self.in_collection(weak))
         return totals

@@ -45,22 +45,15 @@ def add_feedback(mixtures: Sequence[Mixture], scores: np.ndarray, query_length: 
 def _gains(target: Mixture, mixtures: Sequence[Mixture], documents: Sequence[Weights]) -> np.ndarray:
     index, settings = target.index, target.settings
     gains = np.zeros(len(index), np.float32)
-    words = Weights.total(
-        _words(source, own, target) for source, own in zip(mixtures, documents, strict=True)
-    )
+    words = Weights.total(_words(source, own, target) for source, own in zip(mixtures, documents, strict=True))
     usual = target.documents.collection
     _add_gains(
-        index.postings,
-        _distinctive(words, usual, settings.feedback_words),
-        usual,
-        gains,
-        target.inverse_lengths,
+        index.postings, _distinctive(words, usual, settings.feedback_words), usual, gains, target.inverse_lengths
     )
     if settings.feedback_topics and target.topic_weight:
         # The last member has the most topics, and the others would add little for their cost.
         topics = Weights.total(
-            own.through(source.index.mixtures[-1].weights)
-            for source, own in zip(mixtures, documents, strict=True)
+            own.through(source.index.mixtures[-1].weights) for source, own in zip(mixtures, documents, strict=True)
         )
         usual = target.topics.usual[-1]
         topics = _distinctive(topics, usual, TOPICS).scaled(settings.feedback_topics)

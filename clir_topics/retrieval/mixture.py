@@ -66,9 +66,7 @@ class Mixture:
         if topic_row >= 0:
             self.topics.add(topic_row, self.topic_weight, totals, tolerance)
         # Unsmoothed evidence can be nought, and one term must not rule a document out.
-        return (
-            totals if self.documents.mu or self.settings.background else np.maximum(totals, np.float32(FLOOR))
-        )
+        return totals if self.documents.mu or self.settings.background else np.maximum(totals, np.float32(FLOOR))
 
     def constant(self, term: QueryTerm) -> float:
         """The part of P(q|d) that no document changes: the background and the floors."""

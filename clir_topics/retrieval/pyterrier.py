@@ -24,11 +24,7 @@ class TopicTransformer(pt.Transformer):
             found = self.searcher.batch_rerank(queries, [candidates[qid] for qid in qids], self.threads)
         else:
             found = list(self.searcher.batch_search(queries, qids, self.num_results, self.threads).values())
-        rows = [
-            (qid, *hit, rank) for qid, hits in zip(qids, found, strict=True) for rank, hit in enumerate(hits)
-        ]
+        rows = [(qid, *hit, rank) for qid, hits in zip(qids, found, strict=True) for rank, hit in enumerate(hits)]
         ranked = pd.DataFrame(rows, columns=["qid", "docno", "score", "rank"])
         keys = ["qid", "docno"] if "docno" in inp else ["qid"]
-        return ranked.merge(
-            inp.drop(columns=["score", "rank"], errors="ignore").drop_duplicates(keys), on=keys
-        )
+        return ranked.merge(inp.drop(columns=["score", "rank"], errors="ignore").drop_duplicates(keys), on=keys)

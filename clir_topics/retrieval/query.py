@@ -50,8 +50,6 @@ def _attach(text: str, tokens: list[Token], others: list[Token]) -> list[QueryTe
             covering.setdefault(place, []).append(other.term)
     terms = []
     for term, start, end in tokens:
-        shared = exact.get((start, end)) or [
-            t for place in range(start, end) for t in covering.get(place, ())
-        ]
+        shared = exact.get((start, end)) or [t for place in range(start, end) for t in covering.get(place, ())]
         terms.append(QueryTerm(term, text[start:end].lower(), tuple(dict.fromkeys(shared))))
     return terms

@@ -49,11 +49,7 @@ def search_topics(
     if empty := [qid for qid in qids if not found[qid]]:
         logger.warning("%d of %d queries have no hits, such as %s.", len(empty), len(qids), empty[0])
     return _finish(
-        searcher,
-        found,
-        output,
-        run_tag,
-        {"topics": Path(topics).name, **reading, "hits": hits, "coverage": known},
+        searcher, found, output, run_tag, {"topics": Path(topics).name, **reading, "hits": hits, "coverage": known}
     )
 
 
@@ -99,13 +95,9 @@ def protect_output(searcher: TopicSearcher, output: StrPath | None, *inputs: Str
 
 
 def _query_of(qid: str, queries: Mapping[str, str], topics: StrPath, run: StrPath | None) -> str:
-    partners: Sequence[str] = (
-        [qid] if qid in queries else [key for key in queries if clef_form(key) == clef_form(qid)]
-    )
+    partners: Sequence[str] = [qid] if qid in queries else [key for key in queries if clef_form(key) == clef_form(qid)]
     if len(partners) != 1:
-        raise InputError(
-            f"the query {qid!r} is not in {topics}; give the topics that the run was made from", run
-        )
+        raise InputError(f"the query {qid!r} is not in {topics}; give the topics that the run was made from", run)
     return queries[partners[0]]
 
 
@@ -127,9 +119,7 @@ def _sidecar(searcher: TopicSearcher) -> dict[str, Any]:
         {"name": index.path.resolve().name, "language": index.language, "fingerprint": index.fingerprint}
         for index in searcher.indexes
     ]
-    for described, mixture in zip(
-        indexes, [] if searcher.settings.is_lucene else searcher.mixtures, strict=False
-    ):
+    for described, mixture in zip(indexes, [] if searcher.settings.is_lucene else searcher.mixtures, strict=False):
         described["mu"] = mixture.documents.mu
     packages = {name: version(name) for name in ("pyserini", "numpy", "numba")}
     return {

@@ -63,13 +63,9 @@ class TopicSearcher:
         self.dictionaries = _listed(dictionary)
         self.inputs = [*self.dictionaries, *_listed(topic_index), *(one.path for one in self.indexes)]
         self.model = self.indexes[0].model
-        self.topic_language = (
-            topic_language.lower() if self.settings.is_lucene else self.model.language(topic_language)
-        )
+        self.topic_language = topic_language.lower() if self.settings.is_lucene else self.model.language(topic_language)
         if self.settings.is_lucene and len(self.indexes) > 1:
-            raise InputError(
-                f"{self.settings.scorer} scores of several indexes do not compare; give one --index"
-            )
+            raise InputError(f"{self.settings.scorer} scores of several indexes do not compare; give one --index")
         if self.dictionaries and not self.settings.dictionary:
             logger.warning("The scorer %s reads no dictionary.", self.settings.scorer)
         self._dictionaries = open_dictionaries(
@@ -78,9 +74,7 @@ class TopicSearcher:
         if self.settings.lead:
             for one in self.indexes:
                 if one.first_positions is None:
-                    logger.warning(
-                        "%s stores no positions or text, so first words get no extra weight.", one.path
-                    )
+                    logger.warning("%s stores no positions or text, so first words get no extra weight.", one.path)
 
     def with_settings(self, settings: Settings) -> "TopicSearcher":
         """A searcher with other weights, which shares this one's indexes and what it has looked up."""
@@ -118,18 +112,14 @@ class TopicSearcher:
         docids = [list(dict.fromkeys(getattr(hit, "docid", hit) for hit in own)) for own in hits]
         places = [np.array([self._place(docid) for docid in own], np.int64) for own in docids]
         if self.settings.is_lucene:
-            return [
-                self._lucene(query, len(own) or 1, own) for query, own in zip(queries, docids, strict=True)
-            ]
+            return [self._lucene(query, len(own) or 1, own) for query, own in zip(queries, docids, strict=True)]
         pairs = zip(self.read(queries), places, strict=True)
         return self._map(lambda pair: self._hits(self.scores(pair[0]), pair[1]), pairs, threads)
 
     def explain(self, q: str, docid: str) -> list[TermExplanation]:
         """For each query term, what matched in the document and each source's share of P(term|document)."""
         if self.settings.is_lucene:
-            raise InputError(
-                f"{self.settings.scorer} is Lucene's own and mixes no sources; explain another scorer"
-            )
+            raise InputError(f"{self.settings.scorer} is Lucene's own and mixes no sources; explain another scorer")
         number, document = self.locate(docid)
         return explain(self.mixtures[number], self.read([q])[0][number], document)
 
@@ -148,9 +138,7 @@ class TopicSearcher:
 
     def scores(self, query: Sequence[Query]) -> np.ndarray:
         """The score of each of `docids`, for a query from `read`."""
-        scores = np.concatenate(
-            [mixture.scores(own) for mixture, own in zip(self.mixtures, query, strict=True)]
-        )
+        scores = np.concatenate([mixture.scores(own) for mixture, own in zip(self.mixtures, query, strict=True)])
         if self.settings.feedback and self._is_known(query):
             return add_feedback(self.mixtures, scores, query[0].total())
         return scores
@@ -171,9 +159,7 @@ class TopicSearcher:
             for index, dictionary in zip(self.indexes, self._dictionaries, strict=True)
         ]
 
-    def _map(
-        self, rank: Callable[[Any], list[Hit]], queries: Iterable[Any], threads: int | None
-    ) -> list[list[Hit]]:
+    def _map(self, rank: Callable[[Any], list[Hit]], queries: Iterable[Any], threads: int | None) -> list[list[Hit]]:
         return map_threads(rank, queries, threads if len(self.docids) >= _DOCUMENTS_FOR_THREADS else 1)
 
     def _is_known(self, query: Sequence[Query]) -> bool:
@@ -189,9 +175,7 @@ class TopicSearcher:
     def _hits(self, scores: np.ndarray, places: np.ndarray) -> list[Hit]:
         """In trec_eval's order: by score, then by docid, both descending."""
         docids = self.docids
-        ranked = sorted(
-            zip(scores[places].tolist(), [docids[i] for i in places.tolist()], strict=True), reverse=True
-        )
+        ranked = sorted(zip(scores[places].tolist(), [docids[i] for i in places.tolist()], strict=True), reverse=True)
         return [tuple.__new__(Hit, (docid, score)) for score, docid in ranked]
 
     def _lucene(self, query: str, k: int, docids: list[str] | None = None) -> list[Hit]:
@@ -208,9 +192,7 @@ class TopicSearcher:
 
     def _place(self, docid: str) -> int:
         if docid not in self._places:
-            raise InputError(
-                f"the document {docid!r} is not in the index; check that both are of one collection"
-            )
+            raise InputError(f"the document {docid!r} is not in the index; check that both are of one collection")
         return self._places[docid]
 
     def locate(self, docid: str) -> tuple[int, int]:
@@ -221,6 +203,4 @@ class TopicSearcher:
 
 
 def _listed(value: Any) -> list[Any]:
-    return (
-        [] if value is None else [value] if isinstance(value, str | os.PathLike | TopicIndex) else list(value)
-    )
+    return [] if value is None else [value] if isinstance(value, str | os.PathLike | TopicIndex) else list(value)

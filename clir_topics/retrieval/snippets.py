@@ -29,17 +29,12 @@ def _best_start(searcher: TopicSearcher, query: str, docid: str, text: str) -> i
         wanted = {token.term: 1.0 for token in analyzer.tokens(query)}
     else:
         mixture = searcher.mixtures[number]
-        words = Weights.total(
-            mixture.evidence(term).words.top(5) for term in searcher.read([query])[0][number]
-        )
+        words = Weights.total(mixture.evidence(term).words.top(5) for term in searcher.read([query])[0][number])
         wanted = {index.terms[term]: weight for term, weight in zip(*words, strict=True)}
     matches = [token for token in analyzer.tokens(text) if token.term in wanted]
     starts = [0, *(token.start for token in matches)]
     worth = [
-        sum(
-            wanted[term]
-            for term in {token.term for token in matches if start <= token.start < start + _WIDTH - 20}
-        )
+        sum(wanted[term] for term in {token.term for token in matches if start <= token.start < start + _WIDTH - 20})
         for start in starts
     ]
     return starts[np.argmax(worth)]

@@ -15,9 +15,7 @@ def open_indexes(paths: Sequence[StrPath | TopicIndex], topic_indexes: Sequence[
     if not paths or len(topic_indexes) not in (0, len(paths)):
         raise InputError("give at least one --index, and a --topic-index for each of them or for none")
     indexes = [
-        path
-        if isinstance(path, TopicIndex)
-        else TopicIndex.open(path, topic_indexes[i] if topic_indexes else None)
+        path if isinstance(path, TopicIndex) else TopicIndex.open(path, topic_indexes[i] if topic_indexes else None)
         for i, path in enumerate(paths)
     ]
     for number, index in enumerate(indexes):
@@ -30,8 +28,7 @@ def open_indexes(paths: Sequence[StrPath | TopicIndex], topic_indexes: Sequence[
                 )
             if both := set(index.docids).intersection(earlier.docids):
                 raise InputError(
-                    f"the docid {min(both)!r} is in {earlier.path} too; give each collection ids of its own",
-                    index.path,
+                    f"the docid {min(both)!r} is in {earlier.path} too; give each collection ids of its own", index.path
                 )
     return indexes
 
@@ -41,15 +38,11 @@ def open_dictionaries(
 ) -> list[Dictionary | None]:
     """For each index, the entries of all the files that translate between `language` and its own."""
     model = indexes[0].model
-    entries: dict[str, list[DictionaryEntry]] = {
-        index.language: [] for index in indexes if index.language != language
-    }
+    entries: dict[str, list[DictionaryEntry]] = {index.language: [] for index in indexes if index.language != language}
     for path in paths:
         if not entries:
             raise InputError(f"queries and documents are both in {language}; leave out the dictionary", path)
-        target, found = read_oriented(
-            path, language, list(entries), model.analyzers, model.vocabularies, encoding
-        )
+        target, found = read_oriented(path, language, list(entries), model.analyzers, model.vocabularies, encoding)
         entries[target] += found
     return [
         Dictionary(entries[index.language], model.analyzers[language], index.analyzer)

@@ -27,13 +27,9 @@ class TopicEvidence:
         if self.is_probabilistic:
             self._inverse_sizes = [1 / topics.normalizers(self._side) for topics in self._members]
             self.usual = [weights.sum(axis=1) / len(index) for weights in index.topic_postings]
-            for topics, mixtures, inverse in zip(
-                self._members, index.mixtures, self._inverse_sizes, strict=True
-            ):
+            for topics, mixtures, inverse in zip(self._members, index.mixtures, self._inverse_sizes, strict=True):
                 unseen = (topics.beta[self._side] * inverse / len(self._members)).astype(np.float32)
-                self._smoothing += mixtures.weights @ unseen + mixtures.prior_share * (
-                    mixtures.prior @ unseen
-                )
+                self._smoothing += mixtures.weights @ unseen + mixtures.prior_share * (mixtures.prior @ unseen)
 
     def row(self, term: str) -> int:
         """The term's row in the topics, or -1 if they do not know it."""

@@ -35,9 +35,7 @@ class WordWeigher:
             return self._backed_off(term, ["shared"])
         else:
             found = {source: self._trusted(source, term) for source in in_use}
-        return {
-            source: terms.scaled(getattr(settings, source)) for source, terms in found.items() if terms.size
-        }
+        return {source: terms.scaled(getattr(settings, source)) for source, terms in found.items() if terms.size}
 
     def _backed_off(self, term: QueryTerm, in_use: list[str]) -> dict[str, Weights]:
         """PSQ translates if it can. The tutorial's scorers translate only the words that the index lacks."""
@@ -53,10 +51,7 @@ class WordWeigher:
             return self.words.aligned_both_ways(term)
         terms = getattr(self.words, source)(term)
         own, other = self.words.seen(term), self.words.terms_seen[terms.ids]
-        own_spelling, other_spelling = (
-            _novelty(own, HALF_KNOWN_SPELLING),
-            _novelty(other, HALF_KNOWN_SPELLING),
-        )
+        own_spelling, other_spelling = (_novelty(own, HALF_KNOWN_SPELLING), _novelty(other, HALF_KNOWN_SPELLING))
         match source:
             case "shared":
                 return terms.scaled(LEAST_TRUST_SHARED + (own_spelling + other_spelling) / 2)
@@ -65,9 +60,7 @@ class WordWeigher:
             case "compounds":
                 return terms.scaled(_novelty(other, HALF_KNOWN_COMPOUND))
             case "dictionary":
-                wanted = terms.scaled(
-                    np.maximum(_novelty(own, HALF_KNOWN_DICTIONARY), self._foreignness(terms.ids))
-                )
+                wanted = terms.scaled(np.maximum(_novelty(own, HALF_KNOWN_DICTIONARY), self._foreignness(terms.ids)))
                 ids, lacking = Weights.total([wanted, self._trusted("aligned", term).scaled(-1)])
                 return Weights(ids, lacking).where(lacking > 0)
         return terms

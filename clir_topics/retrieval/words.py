@@ -76,9 +76,7 @@ class WordEvidence:
         if self._dictionary is None:
             return Weights.of()
         parts = []
-        for entry, likelihood in zip(
-            *Weights.total(map(self._dictionary.likelihoods, term.phrases)), strict=True
-        ):
+        for entry, likelihood in zip(*Weights.total(map(self._dictionary.likelihoods, term.phrases)), strict=True):
             ids = self._ids(self._dictionary.phrases[entry])
             if ids.min() >= 0:
                 parts.append(Weights.of(ids, 1 / self.index.term_counts[ids]).normalized().scaled(likelihood))
@@ -117,9 +115,7 @@ class WordEvidence:
     def _learned_both_ways(self, term: QueryTerm) -> Weights:
         """The mean of P(q|t) as learned, and as Bayes' rule gives it from the other direction's table."""
         forward = Weights.row(self.index.model.lexicons[self.language, self.index.language], self._word(term))
-        inverted = forward.scaled(
-            self.in_language(term) * self._other_total / (self._other.counts[forward.ids] + 0.5)
-        )
+        inverted = forward.scaled(self.in_language(term) * self._other_total / (self._other.counts[forward.ids] + 0.5))
         ids, sums = Weights.total([self._learned(term), inverted])
         return Weights(ids, np.minimum(sums / 2, 1) ** FLATTENING)
 
@@ -130,9 +126,7 @@ class WordEvidence:
         """Each term's id in the index, or -1."""
         known = self.index.terms
         places = ((bisect_left(known, term), term) for term in terms)
-        return np.array(
-            [place if known[place : place + 1] == [term] else -1 for place, term in places], np.int64
-        )
+        return np.array([place if known[place : place + 1] == [term] else -1 for place, term in places], np.int64)
 
     @cached_property
     def _likelihoods(self) -> sparse.csr_array:

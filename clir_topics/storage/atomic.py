@@ -44,9 +44,7 @@ def sole_writer(path: StrPath) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise InputError(
-            "another command is writing here; wait for it or choose another output", path
-        ) from None
+        raise InputError("another command is writing here; wait for it or choose another output", path) from None
     try:
         yield
     finally:

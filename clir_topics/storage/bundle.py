@@ -86,9 +86,7 @@ def open_bundle(path: StrPath, kind: str) -> Bundle:
     arrays = {}
     for name, digest in manifest["files"].items():
         file = folder / name
-        damaged = InputError(
-            f"this file is missing, cut short or edited; copy or build the {kind} again", file
-        )
+        damaged = InputError(f"this file is missing, cut short or edited; copy or build the {kind} again", file)
         if not file.is_file() or _file_digest(file) != digest:
             raise damaged
         try:

@@ -58,8 +58,7 @@ class Checkpoint:
         bundle = open_bundle(saved, KIND)
         if change := _first_change(bundle.metadata["settings"], settings):
             raise InputError(
-                f"cannot resume, since {change}; "
-                "repeat the first command, or delete this folder to start again",
+                f"cannot resume, since {change}; repeat the first command, or delete this folder to start again",
                 saved.parent,
             )
         self.members, self.traces = read_members(bundle, settings["method"])

@@ -39,9 +39,7 @@ class Job:
             estimator.set_params(n_jobs=self.threads)
             if scheduler:
                 if "scheduler" not in estimator.get_params():
-                    raise InputError(
-                        f"--method {asked.method} does not run on a cluster; leave out --scheduler"
-                    )
+                    raise InputError(f"--method {asked.method} does not run on a cluster; leave out --scheduler")
                 estimator.set_params(scheduler=scheduler)
 
     def run(self, check_alignment: bool, checkpoint: Checkpoint, resume: bool = False) -> Model:

@@ -19,8 +19,7 @@ def model_lexicon(model: Model, source: str, target: str, method: str | None = N
         return Cognates(spellings)
     if method != "aligned":
         sides = (
-            TopicWords(model.vocabularies[code], model.topic_rows[code], model.side(code))
-            for code in (source, target)
+            TopicWords(model.vocabularies[code], model.topic_rows[code], model.side(code)) for code in (source, target)
         )
         return InducedLexicon(model.members, next(sides), next(sides), method)
     if source == target:

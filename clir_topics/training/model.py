@@ -92,9 +92,7 @@ class Model:
         scheduler: str | None = None,
     ) -> list[Mixtures]:
         """θ of new documents under each member. The columns of `counts` are `terms`."""
-        from clir_topics.models.inference import (
-            infer,
-        )  # numba is slow to import, and searching infers nothing
+        from clir_topics.models.inference import infer  # numba is slow to import, and searching infers nothing
 
         known, side = self.topic_counts(counts, terms, language), self.side(language)
         return [infer(topics, known, side, threads=threads, scheduler=scheduler) for topics in self.members]
@@ -105,9 +103,7 @@ class Model:
         tokens = encoder.encode(texts)
         return tokens.counts(len(encoder.terms)), encoder.terms
 
-    def infer_texts(
-        self, texts: Sequence[str], language: str, *, threads: int | None = None
-    ) -> list[Mixtures]:
+    def infer_texts(self, texts: Sequence[str], language: str, *, threads: int | None = None) -> list[Mixtures]:
         """θ of new texts under each member."""
         return self.infer(*self.count_terms(texts, language), language, threads=threads)
 

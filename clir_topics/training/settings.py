@@ -119,11 +119,7 @@ class TrainingSettings:
 
     def _given(self) -> dict[str, Any]:
         values = self.record()
-        return {
-            name: values[name]
-            for name in _PARAMETERS
-            if values[name] is not None and values[name] is not False
-        }
+        return {name: values[name] for name in _PARAMETERS if values[name] is not None and values[name] is not False}
 
 
 def _flag(name: str) -> str:

@@ -20,9 +20,7 @@ def choose_topic_rows(
     topic_rows = {}
     for language, vocabulary in corpus.vocabularies.items():
         most = max_document_share * np.count_nonzero(corpus.tokens[language].lengths)
-        kept = np.flatnonzero(
-            (vocabulary.document_counts >= min_documents) & (vocabulary.document_counts <= most)
-        )
+        kept = np.flatnonzero((vocabulary.document_counts >= min_documents) & (vocabulary.document_counts <= most))
         if not len(kept):
             raise InputError(
                 f"every {language} word is too rare or too frequent to model; "

@@ -58,11 +58,7 @@ def train_and_save(
             checkpoint.refuse_to_lose_work()
         if not isinstance(corpus, AlignedCorpus):
             corpus = AlignedCorpus.read(
-                corpus,
-                analyzers=analyzers,
-                line_parallel=line_parallel,
-                links=links or None,
-                encoding=encoding,
+                corpus, analyzers=analyzers, line_parallel=line_parallel, links=links or None, encoding=encoding
             )
         job = Job(corpus, asked, threads, scheduler)
         if resume and not overwrite and is_model(Path(output)):

@@ -42,9 +42,7 @@ def clustering(folder: Path, model: Model) -> None:
     for draw in range(DRAWS):
         random = np.random.default_rng(draw)
         chosen = random.choice(len(long_enough), DEBATES, replace=False)
-        speeches = np.array(
-            [random.choice(long_enough[debate], SPEECHES, replace=False) for debate in chosen]
-        )
+        speeches = np.array([random.choice(long_enough[debate], SPEECHES, replace=False) for debate in chosen])
         first, second = (half.ravel() for half in np.hsplit(speeches, 2))
         texts = {"en": [english[row].text for row in first], "fr": [french[row].text for row in second]}
         labels = [english[row].label for row in (*first, *second)]
@@ -58,17 +56,13 @@ def clustering(folder: Path, model: Model) -> None:
 
 
 def classification(folder: Path, model: Model, compare_models: bool) -> None:
-    english, italian = (
-        [each for each in side if each.label in SECTIONS] for side in read_pairs(folder, "it")
-    )
+    english, italian = ([each for each in side if each.label in SECTIONS] for side in read_pairs(folder, "it"))
     examples, labels = [each.text for each in english[::2]], [str(each.label) for each in english[::2]]
     truths = [each.label for each in italian[1::2]]
 
     def score(model: Model, *features: str) -> float:
         classifier = Classifier(model, features).fit({"en": examples}, labels)
-        return f1_score(
-            truths, classifier.predict([each.text for each in italian[1::2]], "it"), average="macro"
-        )
+        return f1_score(truths, classifier.predict([each.text for each in italian[1::2]], "it"), average="macro")
 
     print(f"\nClassification, {len(examples)} English examples, {len(truths)} Italian tests, {model}\n")
     print("| Features | Macro-F1 |\n| --- | --- |")
@@ -108,9 +102,7 @@ def read_corpus(folder: Path, language: str) -> AlignedCorpus:
     type=click.Path(exists=True, path_type=Path),
     help="A folder with the models europarl and debian, which are otherwise trained now.",
 )
-@click.option(
-    "--compare-models/--no-compare-models", default=True, help="Train and compare concatenated LDA."
-)
+@click.option("--compare-models/--no-compare-models", default=True, help="Train and compare concatenated LDA.")
 def main(data: Path, models: Path | None, compare_models: bool) -> None:
     def model(name: str, language: str) -> Model:
         return Model.load(models / name) if models else train(read_corpus(data / name, language))

@@ -51,12 +51,12 @@ def main(folder: Path, language: str, model: Path, index: Path) -> None:
         "tune": ([*searching, f"--qrels={qrels}", f"--output={out}"], lambda: tune(searcher(), topics, qrels)),
         "translate WORD": ([*pair, "document"], lambda: translator().translate("document")),
         "translate --output": ([*pair, f"--output={out}"], lambda: translator().export(out)),
-        "export": (
-            [f"--index={index}", f"--output={scratch}/one"],
-            lambda: export_vectors(index, scratch / "two"),
-        ),
+        "export": ([f"--index={index}", f"--output={scratch}/one"], lambda: export_vectors(index, scratch / "two")),
         "inspect": ([f"--model={model}"], lambda: applications.inspect_model(Model.load(model))),
-        "similar": ([f"--index={index}", "--language=en", f"--text={TEXT}"], lambda: applications.similar(index, TEXT, "en")),
+        "similar": (
+            [f"--index={index}", "--language=en", f"--text={TEXT}"],
+            lambda: applications.similar(index, TEXT, "en"),
+        ),
         "classify": (
             [f"--model={model}", f"--train=en={english}", f"--input={language}={other}", f"--output={out}"],
             lambda: applications.classify_files(Model.load(model), [("en", english)], [(language, other)], out),

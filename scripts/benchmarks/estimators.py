@@ -51,9 +51,7 @@ def timed(work: Callable[[], object]) -> tuple[float, object]:
     return time.process_time() - start, result
 
 
-def race(
-    ours: TopicEstimator, counts: sparse.csr_array, target: float
-) -> tuple[float, dict[str, np.ndarray]]:
+def race(ours: TopicEstimator, counts: sparse.csr_array, target: float) -> tuple[float, dict[str, np.ndarray]]:
     clone(ours).set_params(max_iter=1).fit(counts[:20])
     finish, start = Race(target), time.process_time()
     try:
@@ -100,9 +98,7 @@ def against_lda(counts: sparse.csr_array, size: int, rounds: int) -> None:
     show(theirs, seconds, target, len(state["trace"]), own_seconds, reached)
 
 
-def show(
-    theirs: BaseEstimator, seconds: float, target: float, rounds: int, own: float, reached: float
-) -> None:
+def show(theirs: BaseEstimator, seconds: float, target: float, rounds: int, own: float, reached: float) -> None:
     speed = f"{seconds / own:.1f}" if rounds < MOST_ROUNDS else "not reached"
     print(
         f"| {type(theirs).__name__} | {theirs.n_iter_} | {seconds:.1f} | {target:.4f} "
@@ -120,9 +116,7 @@ def main(folder: Path, language: str, documents: int, num_topics: int) -> None:
     read = islice(read_documents(folder / "train" / f"{language}.jsonl.gz"), documents)
     corpus = AlignedCorpus.from_texts({language: {document.id: document.text for document in read}})
     [counts] = training_counts(corpus, choose_topic_rows(corpus, 2, 0.5, False), False)
-    print(
-        f"{counts.shape[0]:,} documents, {counts.shape[1]:,} words, {counts.sum():,} tokens, K={num_topics}\n"
-    )
+    print(f"{counts.shape[0]:,} documents, {counts.shape[1]:,} words, {counts.sum():,} tokens, K={num_topics}\n")
     print("| scikit-learn | Rounds | CPU s | Objective | Our rounds | CPU s | Objective | Times as fast |")
     print("| --- " * 8 + "|")
     warnings.simplefilter("ignore", ConvergenceWarning)

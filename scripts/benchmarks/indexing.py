@@ -47,31 +47,15 @@ def measure(command: list[str]) -> Cost:
 @click.argument("collection", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--model", required=True)
 @click.option("--language", required=True)
-@click.option(
-    "--output", type=click.Path(path_type=Path), required=True, help="A new folder for the indexes."
-)
+@click.option("--output", type=click.Path(path_type=Path), required=True, help="A new folder for the indexes.")
 @click.option("--threads", type=int, help="[default: all usable cores]")
 @click.option("--no-peers", is_flag=True, help="Measure `index` alone.")
-def main(
-    collection: Path, model: str, language: str, output: Path, threads: int | None, no_peers: bool
-) -> None:
+def main(collection: Path, model: str, language: str, output: Path, threads: int | None, no_peers: bool) -> None:
     output.mkdir(parents=True)
     threads = thread_count(threads)
-    options = {
-        "model": model,
-        "language": language,
-        "input": collection,
-        "index": output / "index",
-        "threads": threads,
-    }
+    options = {"model": model, "language": language, "input": collection, "index": output / "index", "threads": threads}
     ours = measure(
-        [
-            sys.executable,
-            "-m",
-            "clir_topics",
-            "index",
-            *(f"--{name}={value}" for name, value in options.items()),
-        ]
+        [sys.executable, "-m", "clir_topics", "index", *(f"--{name}={value}" for name, value in options.items())]
     )
     costs = {"clir-topics index": ours}
     java = [str(java_home() / "bin" / "java"), "-cp", str(anserini_jar()), INDEXER]
@@ -82,9 +66,7 @@ def main(
     click.echo(f"{f'{threads} threads':28}{'seconds':>9}{'CPU s':>9}{'peak GB':>9}{'ours / theirs':>15}")
     for name, cost in costs.items():
         ratio = ours.seconds / cost.seconds
-        click.echo(
-            f"{name:28}{cost.seconds:9.1f}{cost.cpu_seconds:9.1f}{cost.peak_gigabytes:9.2f}{ratio:15.2f}"
-        )
+        click.echo(f"{name:28}{cost.seconds:9.1f}{cost.cpu_seconds:9.1f}{cost.peak_gigabytes:9.2f}{ratio:15.2f}")
 
 
 if __name__ == "__main__":

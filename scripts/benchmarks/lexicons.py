@@ -28,9 +28,7 @@ LEAST_COUNT = 20
 def main(model_path: Path, dictionary_path: Path, source: str, target: str, words: int) -> None:
     model = Model.load(model_path)
     own, other = model.vocabularies[source], model.vocabularies[target]
-    dictionary = Dictionary(
-        read_dictionary(dictionary_path), model.analyzers[source], model.analyzers[target]
-    )
+    dictionary = Dictionary(read_dictionary(dictionary_path), model.analyzers[source], model.analyzers[target])
     answers = {}
     for word in np.flatnonzero(own.counts >= LEAST_COUNT):
         phrases = [dictionary.phrases[entry] for entry in dictionary.translations(own.terms[word]).ids]

@@ -33,20 +33,14 @@ MODELS: dict[str, dict] = {
 @click.argument("folder", type=click.Path(exists=True, path_type=Path))
 @click.argument("language")
 @click.option("--topic-language", default="en")
-@click.option(
-    "--num-topics", default=400, help="One fit of this size for each model. The HDP starts from it."
-)
+@click.option("--num-topics", default=400, help="One fit of this size for each model. The HDP starts from it.")
 @click.option("--only", type=click.Choice(list(MODELS)), multiple=True, help="Leave the other models out.")
 def main(folder: Path, language: str, topic_language: str, num_topics: int, only: tuple[str, ...]) -> None:
-    corpus = AlignedCorpus.read(
-        {code: folder / "train" / f"{code}.jsonl.gz" for code in (topic_language, language)}
-    )
+    corpus = AlignedCorpus.read({code: folder / "train" / f"{code}.jsonl.gz" for code in (topic_language, language)})
     queries = read_topics(folder / "topics" / f"{topic_language}.tsv", language=topic_language)
     runs, costs = {}, {}
     for name in only or MODELS:
-        train(
-            corpus, 2, **MODELS[name], **({} if name == "lsa" else {"iterations": 1})
-        )  # compiles the kernels
+        train(corpus, 2, **MODELS[name], **({} if name == "lsa" else {"iterations": 1}))  # compiles the kernels
         wall, cpu = time.perf_counter(), time.process_time()
         model = train(corpus, num_topics, **MODELS[name])
         costs[name] = model.members[0].num_topics, time.perf_counter() - wall, time.process_time() - cpu

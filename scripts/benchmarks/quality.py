@@ -71,9 +71,7 @@ class DataSet:
         path.write_text("".join(json.dumps({"id": one.id, "contents": one.text}) + "\n" for one in kept))
         return path
 
-    def run(
-        self, index: TopicIndex | list[TopicIndex], language: str, scorer: str = "fused", **options
-    ) -> dict:
+    def run(self, index: TopicIndex | list[TopicIndex], language: str, scorer: str = "fused", **options) -> dict:
         queries = self.queries(language)
         searcher = TopicSearcher(index, language, scorer, **options)
         return searcher.batch_search(list(queries.values()), list(queries), 1000)
@@ -130,9 +128,7 @@ def main(folder: Path, work: Path, only: tuple[str, ...], dictionary: tuple[tupl
             model, words = data.model(language), dictionaries.get(language)
             forward, backward = (data.index(model, code) for code in (language, "en"))
             column = f"{name} {language}"
-            tables["English queries"][column] = data.scores(
-                across(data, forward, "en", words) | ablated(data, forward)
-            )
+            tables["English queries"][column] = data.scores(across(data, forward, "en", words) | ablated(data, forward))
             tables["English documents"][column] = data.scores(across(data, backward, language, words))
             click.echo(f"{column}: {tables['English queries'][column]['fused']:.3f}", err=True)
         if data.languages == ["en"]:
@@ -141,16 +137,12 @@ def main(folder: Path, work: Path, only: tuple[str, ...], dictionary: tuple[tupl
             runs["fused without topics"] = data.run(index, "en", lambda_=1)
             tables["One language"][name] = data.scores(data.baselines(index) | runs)
         if name == "europarl":
-            halves = [
-                data.index(model, code, data.half(code, parity)) for parity, code in enumerate(data.languages)
-            ]
+            halves = [data.index(model, code, data.half(code, parity)) for parity, code in enumerate(data.languages)]
             runs = {"fused": data.run(halves, "en"), "fused on French alone": data.run(forward, "en")}
             tables["Half in each language"][name] = data.scores(runs)
         if name == "lohelp" and "multi30k" in sets:
             index = data.index(sets["multi30k"].model("de"), "de")
-            tables["Trained on multi30k"]["lohelp de"] = data.scores(
-                across(data, index, "en", dictionaries.get("de"))
-            )
+            tables["Trained on multi30k"]["lohelp de"] = data.scores(across(data, index, "en", dictionaries.get("de")))
     for title, columns in tables.items():
         print_table(title, columns)
 

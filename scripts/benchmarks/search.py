@@ -31,14 +31,7 @@ def main(index: Path, topics: tuple[str, Path], peer_topics: Path, threads: int 
     (language, path), threads = topics, thread_count(threads)
     queries = read_topics(path, language=language)
     # First, because a child's peak memory starts from its parent's.
-    search = [
-        sys.executable,
-        "-m",
-        "clir_topics",
-        "search",
-        f"--index={index}",
-        f"--topic-language={language}",
-    ]
+    search = [sys.executable, "-m", "clir_topics", "search", f"--index={index}", f"--topic-language={language}"]
     with tempfile.TemporaryDirectory() as scratch:
         whole = measure([*search, f"--topics={path}", f"--output={scratch}/run", f"--threads={threads}"])
     one_off = measure([*search, f"--query={next(iter(queries.values()))}"])
@@ -59,9 +52,7 @@ def main(index: Path, topics: tuple[str, Path], peer_topics: Path, threads: int 
         started = time.perf_counter()
         run(dict(items[WARM_UP:]))
         milliseconds[name] = 1000 * (time.perf_counter() - started) / (len(items) - WARM_UP)
-        print(
-            f"{name}: {milliseconds[name]:.2f} ms a query on {len(ours.docids):,} documents, {threads} threads"
-        )
+        print(f"{name}: {milliseconds[name]:.2f} ms a query on {len(ours.docids):,} documents, {threads} threads")
     print(f"ratio: {milliseconds['Pyserini BM25'] / milliseconds['fused']:.1f}")
     print(f"search --topics, {len(queries)} queries: {whole.seconds:.1f} s, {whole.peak_gigabytes:.2f} GB")
     print(f"search --query: {one_off.seconds:.1f} s, {one_off.peak_gigabytes:.2f} GB")

@@ -48,9 +48,7 @@ class StockSearcher:
     def search(self, query: str, k: int = 1000) -> list[tuple[str, float]]:
         return [(hit.docid, hit.score) for hit in self._searcher.search(query, k)]
 
-    def batch_search(
-        self, queries: Mapping[str, str], k: int = 1000, threads: int = 1
-    ) -> dict[str, dict[str, float]]:
+    def batch_search(self, queries: Mapping[str, str], k: int = 1000, threads: int = 1) -> dict[str, dict[str, float]]:
         """Pyserini's `batch_search`, with each hit's id and score read into Python: a run."""
         texts, qids = (java_class("java.util.ArrayList")() for _ in range(2))
         for qid, text in queries.items():

@@ -39,8 +39,7 @@ class Source:
         self.heaps_exponent = sum(count == 1 for count in counts.values()) / len(counts)
         slots = {word: "%s" if count <= _RARE else word for word, count in counts.items()}
         documents = [
-            _SENTENCE_END.split(_WORD.sub(lambda word: slots[word[0]], text.replace("%", "‰")))
-            for text in texts
+            _SENTENCE_END.split(_WORD.sub(lambda word: slots[word[0]], text.replace("%", "‰"))) for text in texts
         ]
         self.sentences = [sentence for document in documents for sentence in document]
         self.lengths = np.array([len(document) for document in documents])
@@ -55,9 +54,7 @@ class Source:
             firsts = random.integers(0, len(self.sentences), _BATCH)
             seconds = (firsts + random.integers(1, _NEARBY_SENTENCES, _BATCH)) % len(self.sentences)
             for length, split, first, second in np.column_stack([lengths, splits, firsts, seconds]).tolist():
-                runs = (
-                    self.sentences[first : first + split] + self.sentences[second : second + length - split]
-                )
+                runs = self.sentences[first : first + split] + self.sentences[second : second + length - split]
                 template = " ".join(runs)
                 text = template % tuple(islice(words, template.count("%")))
                 if hash(text) not in seen:

@@ -21,10 +21,7 @@ from scripts.benchmarks.topic_tokens import ALPHA_SUM, BETA, Fit, Side, spelled
 _MALLET_PROGRESS = re.compile(r"LL/token|\t-\d")
 
 mallet_option = click.option(
-    "--mallet",
-    default="mallet",
-    show_default=True,
-    help="MALLET 2.0.8's launcher: a path, or a name on PATH.",
+    "--mallet", default="mallet", show_default=True, help="MALLET 2.0.8's launcher: a path, or a name on PATH."
 )
 
 
@@ -60,15 +57,7 @@ class Mallet:
 
     def infer(self, documents: Tokens, sweeps: int) -> tuple[float, np.ndarray]:
         """One thread's time, less that of a run with no sweeps, and θ averaged over the last four fifths."""
-        command = [
-            "infer-topics",
-            "--inferencer",
-            "inferencer",
-            "--output-doc-topics",
-            "theta",
-            "--random-seed",
-            1,
-        ]
+        command = ["infer-topics", "--inferencer", "inferencer", "--output-doc-topics", "theta", "--random-seed", 1]
         command += ["--input", self._import(documents, "new", "--use-pipe-from", "side-0")]
         command += ["--burn-in", sweeps // 5, "--sample-interval", 1]
         idle, busy = (self._run(*command, "--num-iterations", count)[-1][0] for count in (0, sweeps))
@@ -78,15 +67,7 @@ class Mallet:
         lines = (f"{number} x {' '.join(words)}\n" for number, words in enumerate(spelled(tokens)))
         (self.folder / "text").write_text("".join(lines))
         self._run(
-            "import-file",
-            "--input",
-            "text",
-            "--output",
-            name,
-            "--keep-sequence",
-            "--token-regex",
-            r"\S+",
-            *options,
+            "import-file", "--input", "text", "--output", name, "--keep-sequence", "--token-regex", r"\S+", *options
         )
         return name
 

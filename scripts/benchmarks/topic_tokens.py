@@ -42,14 +42,11 @@ class Fit(NamedTuple):
     def of(cls, seconds: float, sides: list[Side], topics: list[np.ndarray], num_topics: int) -> "Fit":
         """From the topic of each token of each side."""
         by_word = [
-            sparse.csr_array(
-                (np.ones(len(own), np.int32), (side.tokens.ids, own)), (side.num_words, num_topics)
-            )
+            sparse.csr_array((np.ones(len(own), np.int32), (side.tokens.ids, own)), (side.num_words, num_topics))
             for side, own in zip(sides, topics, strict=True)
         ]
         by_document = [
-            Tokens(own, side.tokens.offsets).counts(num_topics)
-            for side, own in zip(sides, topics, strict=True)
+            Tokens(own, side.tokens.offsets).counts(num_topics) for side, own in zip(sides, topics, strict=True)
         ]
         return cls(seconds, by_word, sum(by_document[1:], by_document[0]))
 
@@ -69,9 +66,7 @@ def _log_polya(counts: sparse.sparray, prior: float) -> float:
 def training_texts(folder: Path, documents: int | None) -> dict[str, dict[str, str]]:
     """The first so many aligned documents of a data set, by language."""
     return {
-        path.name.split(".")[0]: {
-            document.id: document.text for document in islice(read_documents(path), documents)
-        }
+        path.name.split(".")[0]: {document.id: document.text for document in islice(read_documents(path), documents)}
         for path in sorted((folder / "train").iterdir())
     }
 

@@ -29,15 +29,7 @@ from clir_topics.models.gibbs.blocks import Blocks
 from clir_topics.resources import thread_count
 from clir_topics.training import Model
 from scripts.benchmarks.topic_peers import Peer, installed_peers, mallet_option
-from scripts.benchmarks.topic_tokens import (
-    ALPHA_SUM,
-    BETA,
-    Fit,
-    Side,
-    concatenated,
-    read_sides,
-    training_texts,
-)
+from scripts.benchmarks.topic_tokens import ALPHA_SUM, BETA, Fit, Side, concatenated, read_sides, training_texts
 
 ROWS = ("bilda", "lda-1000", "lda-100", "train")
 PEERS = ("mallet", "tomotopy", "pyrmallet")
@@ -65,12 +57,7 @@ def compare(row: str, peer: str, theirs: Fit, sides: list[Side], sweeps: int, th
     BiLDA(2, max_iter=1).fit([side[:20] for side in counts])
     # The burn-in of a default run of `sweeps` sweeps, so that this chain is that run, carried on.
     ours = BiLDA(
-        num_topics,
-        alpha=ALPHA_SUM / num_topics,
-        beta=BETA,
-        max_iter=5 * sweeps,
-        burn_in=sweeps // 4,
-        n_jobs=threads,
+        num_topics, alpha=ALPHA_SUM / num_topics, beta=BETA, max_iter=5 * sweeps, burn_in=sweeps // 4, n_jobs=threads
     )
     race, start = Race(theirs.log_likelihood()), time.perf_counter()
     with suppress(Reached):
@@ -96,21 +83,10 @@ def fastest(peers: list[Peer], side: Side, num_topics: int, sweeps: int, threads
 def compare_command(
     texts: dict[str, dict[str, str]], folder: Path, threads: int, mallet_seconds: Callable[[int, int], float]
 ) -> None:
-    command = [
-        sys.executable,
-        "-m",
-        "clir_topics",
-        "train",
-        "--threads",
-        str(threads),
-        "--output",
-        folder / "model",
-    ]
+    command = [sys.executable, "-m", "clir_topics", "train", "--threads", str(threads), "--output", folder / "model"]
     for language, documents in texts.items():
         path = folder / f"{language}.jsonl"
-        path.write_text(
-            "".join(json.dumps({"id": id, "contents": text}) + "\n" for id, text in documents.items())
-        )
+        path.write_text("".join(json.dumps({"id": id, "contents": text}) + "\n" for id, text in documents.items()))
         command += ["--corpus", f"{language}={path}"]
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=sys.stderr) as process:
@@ -169,9 +145,7 @@ def main(
         flush=True,
     )
     if "train" in rows and "mallet" in peers:
-        compare_command(
-            training_texts(folder, documents), scratch, threads, lambda *fit: polylingual(*fit)[1]
-        )
+        compare_command(training_texts(folder, documents), scratch, threads, lambda *fit: polylingual(*fit)[1])
     if "bilda" in rows and "mallet" in peers:
         compare("bilda", "mallet", polylingual(1000, sweeps)[0], sides, sweeps, threads)
     for num_topics in (1000, 100):
@@ -180,9 +154,7 @@ def main(
             if screen and len(rivals) > 1:
                 rivals = [fastest(rivals, concatenated(sides, screen), num_topics, sweeps, threads)]
             for peer in rivals:
-                compare(
-                    row, peer.name, peer.fit([side], num_topics, sweeps, threads), [side], sweeps, threads
-                )
+                compare(row, peer.name, peer.fit([side], num_topics, sweeps, threads), [side], sweeps, threads)
 
 
 if __name__ == "__main__":

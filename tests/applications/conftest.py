@@ -18,10 +18,7 @@ def _writings(seed, count):
     random = np.random.default_rng(seed)
     for number in range(count):
         subject, words = list(SUBJECTS)[number % 3], random.choice(random.permutation(5)[:4], 20)
-        yield (
-            subject,
-            {code: " ".join(np.array(text.split())[words]) for code, text in SUBJECTS[subject].items()},
-        )
+        yield (subject, {code: " ".join(np.array(text.split())[words]) for code, text in SUBJECTS[subject].items()})
 
 
 @pytest.fixture(scope="session")
@@ -40,9 +37,7 @@ def subject_model(subject_corpus):
 @pytest.fixture(scope="session")
 def new_texts():
     """Twelve texts in each language that are not translations, on water, money, animals, water and so on."""
-    return {
-        code: [texts[code] for _, texts in _writings(seed, 12)] for seed, code in enumerate(("en", "nl"), 1)
-    }
+    return {code: [texts[code] for _, texts in _writings(seed, 12)] for seed, code in enumerate(("en", "nl"), 1)}
 
 
 @pytest.fixture

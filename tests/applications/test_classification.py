@@ -11,9 +11,7 @@ LABELS = ["water", "money", "animals"] * 4
 
 @pytest.mark.parametrize("features", [["topics"], ["words"], ["topics", "words"]])
 @pytest.mark.parametrize(("source", "target"), [("en", "nl"), ("nl", "en")])
-def test_labels_carry_over_to_a_language_that_shares_no_word(
-    subject_model, new_texts, features, source, target
-):
+def test_labels_carry_over_to_a_language_that_shares_no_word(subject_model, new_texts, features, source, target):
     classifier = Classifier(subject_model, features).fit({source: new_texts[source]}, LABELS)
     assert classifier.predict(new_texts[target], target) == LABELS
     assert classifier.predict(new_texts[target][4:5], target) == ["money"]
@@ -33,9 +31,7 @@ def test_names_that_the_model_never_saw_match_by_spelling(subject_model):
 def test_the_command_writes_labels_and_scores_them_against_the_inputs_own(subject_files):
     file = subject_files / "nl.jsonl"
     file.write_text(file.read_text().replace('"water"', '"money"', 1))
-    result = CliRunner().invoke(
-        command, "--model model --train en=en.jsonl --input nl=nl.jsonl --output out.tsv"
-    )
+    result = CliRunner().invoke(command, "--model model --train en=en.jsonl --input nl=nl.jsonl --output out.tsv")
     assert result.stdout == f"accuracy {11 / 12:.4f}, macro-F1 {(6 / 7 + 8 / 9 + 1) / 3:.4f}\n"
     rows = (subject_files / "out.tsv").read_text().splitlines()
     assert rows == [f"nl{number}\t{label}" for number, label in enumerate(LABELS)]

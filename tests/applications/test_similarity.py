@@ -37,10 +37,7 @@ def index(tmp_path_factory, subject_model, new_texts):
 def test_each_measure_is_its_formula_averaged_over_members(index, subject_model, new_texts, measure):
     text = subject_model.infer_texts(new_texts["en"][1:2], "en")
     documents = subject_model.infer_texts(new_texts["nl"], "nl")
-    values = [
-        [FORMULAS[measure](p.dense()[0], q) for q in qs.dense()]
-        for p, qs in zip(text, documents, strict=True)
-    ]
+    values = [[FORMULAS[measure](p.dense()[0], q) for q in qs.dense()] for p, qs in zip(text, documents, strict=True)]
     expected = {f"d{number:02}": value for number, value in enumerate(np.mean(values, axis=0))}
     hits = similar(index, new_texts["en"][1], "en", measure=measure, k=100)
     assert dict(hits) == pytest.approx(expected, abs=1e-4)
@@ -52,9 +49,7 @@ def test_the_command_lists_rank_id_and_score(index):
         command, ["--index", index.path, "--language", "EN", "--text", "dogs, cats", "--hits", 2]
     )
     hits = similar(index, "dogs, cats", "en", k=2)
-    assert result.stdout.splitlines() == [
-        f"{n}\t{docid}\t{score:.6f}" for n, (docid, score) in enumerate(hits, 1)
-    ]
+    assert result.stdout.splitlines() == [f"{n}\t{docid}\t{score:.6f}" for n, (docid, score) in enumerate(hits, 1)]
 
 
 @pytest.mark.parametrize("text", ["", "the", "rivier boot"])

@@ -14,17 +14,12 @@ def common(help_index):
 
 def test_the_run_is_pythons_and_its_sidecar_reproduces_it(clir, common, help_index, help_topics, tmp_path):
     topics, queries = help_topics
-    result = clir(
-        "search", *common, "--topics", topics, "--output", tmp_path / "a.run", "--mu", 50, "--hits", 20
-    )
+    result = clir("search", *common, "--topics", topics, "--output", tmp_path / "a.run", "--mu", 50, "--hits", 20)
     assert "each source knew: shared" in result.stderr
     searcher = TopicSearcher(help_index, "en", mu=50)
     for qid, scores in read_run(tmp_path / "a.run").items():
         assert trec_order(scores) == [hit.docid for hit in searcher.search(queries[qid], 20)]
-    assert (
-        json.loads((tmp_path / "a.run.json").read_text())["indexes"][0]["fingerprint"]
-        == help_index.fingerprint
-    )
+    assert json.loads((tmp_path / "a.run.json").read_text())["indexes"][0]["fingerprint"] == help_index.fingerprint
     again = clir("search", *common, "--topics", topics, "--settings", tmp_path / "a.run.json", "--hits", 20)
     assert again.stdout == (tmp_path / "a.run").read_text()
 
@@ -45,24 +40,15 @@ def test_rerank_names_an_id_that_is_not_there(clir, common, help_index, help_top
 
 
 def test_a_query_prints_snippets_and_explanations(clir, common):
-    lines = (
-        clir("search", *common, "--query", "footnotes", "--hits", 1, "--explain").stdout.lower().splitlines()
-    )
-    assert (
-        lines[0].startswith("  1. ")
-        and "voetno" in lines[1]
-        and "aligned" in lines[2]
-        and "voetno" in lines[3]
-    )
+    lines = clir("search", *common, "--query", "footnotes", "--hits", 1, "--explain").stdout.lower().splitlines()
+    assert lines[0].startswith("  1. ") and "voetno" in lines[1] and "aligned" in lines[2] and "voetno" in lines[3]
 
 
 def test_topics_in_another_language_are_refused(clir, common, tmp_path):
     from clir_topics.formats import read_topics
 
     dutch = read_topics(TOPICS["nl"], language="nl")
-    (tmp_path / "nl.tsv").write_text(
-        "".join(f"{qid}\t{text}\n" for qid, text in dutch.items()), encoding="utf-8"
-    )
+    (tmp_path / "nl.tsv").write_text("".join(f"{qid}\t{text}\n" for qid, text in dutch.items()), encoding="utf-8")
     result = clir("search", *common, "--topics", tmp_path / "nl.tsv")
     assert result.exit_code == 1 and "looks like nl, not en" in result.stderr
 

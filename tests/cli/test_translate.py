@@ -11,18 +11,12 @@ def translate(clir, help_index):
 
 
 def test_translations_are_real_words(translate):
-    word, translation, probability = (
-        translate("--target", "nl", "printing").stdout.splitlines()[0].split("\t")
-    )
-    assert (
-        word == "printing" and translation.lower() in ("afdrukken", "afgedrukt") and float(probability) > 0.2
-    )
+    word, translation, probability = translate("--target", "nl", "printing").stdout.splitlines()[0].split("\t")
+    assert word == "printing" and translation.lower() in ("afdrukken", "afgedrukt") and float(probability) > 0.2
 
 
 def test_within_a_language_a_word_has_associates_other_than_itself(translate):
-    associates = [
-        line.split("\t")[1].lower() for line in translate("--target", "en", "print").stdout.splitlines()
-    ]
+    associates = [line.split("\t")[1].lower() for line in translate("--target", "en", "print").stdout.splitlines()]
     assert len(associates) == 5 and "print" not in associates
 
 
@@ -35,7 +29,5 @@ def test_an_exported_table_reads_back_as_a_dictionary(translate, tmp_path, name)
 
 def test_a_dictionary_is_merged_in(translate, tmp_path):
     (tmp_path / "d.tsv").write_text("whale\twalvis\nice cream\tijs\n")
-    lines = translate(
-        "--target", "nl", "--dictionary", tmp_path / "d.tsv", "whales", "ice cream"
-    ).stdout.splitlines()
+    lines = translate("--target", "nl", "--dictionary", tmp_path / "d.tsv", "whales", "ice cream").stdout.splitlines()
     assert lines == ["whales\twalvis\t1.0000", "ice cream\tijs\t1.0000"]

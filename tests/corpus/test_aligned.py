@@ -24,19 +24,12 @@ def terms(corpus, language):
 def test_documents_are_aligned_by_id_and_not_by_position():
     corpus = AlignedCorpus.from_texts(TEXTS)
     assert corpus.languages == ["en", "nl"]
-    assert terms(corpus, "en") == {
-        "1": ["river", "river", "bank", "river"],
-        "2": [],
-        "3": ["bank", "loan"],
-        "4": [],
-    }
+    assert terms(corpus, "en") == {"1": ["river", "river", "bank", "river"], "2": [], "3": ["bank", "loan"], "4": []}
     assert terms(corpus, "nl") == {"1": ["rivier"], "2": [], "3": ["lening", "bank"], "4": ["geld"]}
 
 
 def test_the_vocabulary_counts_terms_and_keeps_the_commonest_spelling():
-    vocabulary = AlignedCorpus.from_texts({"en": {"1": "loans loan loans", "2": "loans bank"}}).vocabularies[
-        "en"
-    ]
+    vocabulary = AlignedCorpus.from_texts({"en": {"1": "loans loan loans", "2": "loans bank"}}).vocabularies["en"]
     loan, bank, unknown = vocabulary.ids(["loan", "bank", "rivier"])
     assert (vocabulary.spellings[loan], unknown) == ("loans", -1)
     assert vocabulary.counts[[loan, bank]].tolist() == [4, 1]
@@ -63,9 +56,7 @@ def test_counts_equal_a_plain_count_of_each_document(first, second):
     texts = {code: {id: " ".join(text) for id, text in side.items()} for code, side in given.items()}
     corpus = AlignedCorpus.from_texts(texts, analyzers=[AnalyzerSpec(code, "plain") for code in given])
     for code, side in given.items():
-        expected = [
-            [Counter(side.get(id))[term] for term in corpus.vocabularies[code].terms] for id in corpus.ids
-        ]
+        expected = [[Counter(side.get(id))[term] for term in corpus.vocabularies[code].terms] for id in corpus.ids]
         assert np.array_equal(corpus.counts(code).toarray(), expected)
 
 

@@ -19,9 +19,7 @@ def pages():
 
 def corpus_of(*sides):
     tokens = [Tokens(np.concatenate(side), np.cumsum([0, *map(len, side)])) for side in sides]
-    return AlignedCorpus(
-        [str(row) for row in range(len(sides[0]))], {}, {}, dict(zip("abc", tokens, strict=False))
-    )
+    return AlignedCorpus([str(row) for row in range(len(sides[0]))], {}, {}, dict(zip("abc", tokens, strict=False)))
 
 
 def refused(*sides):
@@ -51,9 +49,7 @@ def test_merely_comparable_pairs_pass(pages, size):
 @pytest.mark.parametrize("subject", [lambda row: row % 4, lambda row: row // 20])
 def test_generated_pairs_that_share_only_a_subject_pass(subject):
     random = np.random.default_rng(0)
-    assert not refused(
-        *([10 * subject(row) + random.integers(10, size=30) for row in range(400)] for _ in "ab")
-    )
+    assert not refused(*([10 * subject(row) + random.integers(10, size=30) for row in range(400)] for _ in "ab"))
 
 
 def test_a_word_list_passes():

@@ -13,13 +13,9 @@ def evaluation_of():
         return Evaluation(
             topics=topics,
             metrics=["map"],
-            per_query={
-                run: {"map": dict(zip(topics, values, strict=True))} for run, values in scores.items()
-            },
+            per_query={run: {"map": dict(zip(topics, values, strict=True))} for run, values in scores.items()},
             means={run: {"map": float(np.mean(values))} for run, values in scores.items()},
-            curves={
-                run: np.linspace(max(values), min(values), 11).tolist() for run, values in scores.items()
-            },
+            curves={run: np.linspace(max(values), min(values), 11).tolist() for run, values in scores.items()},
             unanswered={run: [] for run in scores},
             relevance_level=1,
             inputs=[],

@@ -5,9 +5,9 @@ from clir_topics.evaluation.metrics import CURVE, parse_metrics
 
 
 def test_the_names_of_trec_eval_and_of_papers_become_those_of_ranx():
-    assert parse_metrics(
-        "MAP, P_10,P.10,nDCG@20,ndcg_cut.5,recip_rank,Rprec,R@100,iprec_at_recall_0.10,"
-    ) == [*("map", "precision@10", "ndcg@20", "ndcg@5", "mrr", "r-precision", "recall@100", "iprec@0.1")]
+    assert parse_metrics("MAP, P_10,P.10,nDCG@20,ndcg_cut.5,recip_rank,Rprec,R@100,iprec_at_recall_0.10,") == [
+        *("map", "precision@10", "ndcg@20", "ndcg@5", "mrr", "r-precision", "recall@100", "iprec@0.1")
+    ]
 
 
 def test_iprec_stands_for_the_eleven_points():

@@ -19,9 +19,7 @@ def evaluation(evaluation_of):
 
 @pytest.fixture
 def report(evaluation, tmp_path):
-    write_report(
-        compare(evaluation), tmp_path / "report.html", {"C041": "<b>pesticides</b>", "C043": "El Niño"}
-    )
+    write_report(compare(evaluation), tmp_path / "report.html", {"C041": "<b>pesticides</b>", "C043": "El Niño"})
     return tmp_path / "report.html"
 
 
@@ -32,9 +30,7 @@ def test_the_plot_draws_each_runs_curve_under_its_name(evaluation):
 
 
 @pytest.mark.parametrize(("name", "signature"), [("plot.pdf", b"%PDF"), ("plot.PNG", b"\x89PNG")])
-def test_a_plot_is_saved_as_its_name_says_with_the_same_bytes_each_time(
-    evaluation, tmp_path, name, signature
-):
+def test_a_plot_is_saved_as_its_name_says_with_the_same_bytes_each_time(evaluation, tmp_path, name, signature):
     write_plot(evaluation, tmp_path / name)
     first = (tmp_path / name).read_bytes()
     write_plot(evaluation, tmp_path / name)

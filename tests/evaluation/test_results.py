@@ -24,18 +24,7 @@ TREC_EVAL_NAMES = {
     "hit_rate@5": "success_5",
     **{point: f"iprec_at_recall_{point[-3:]}0" for point in CURVE},
 }
-MEASURES = {
-    "map",
-    "map_cut",
-    "P",
-    "set_recall",
-    "recall",
-    "Rprec",
-    "recip_rank",
-    "ndcg",
-    "ndcg_cut",
-    "success",
-}
+MEASURES = {"map", "map_cut", "P", "set_recall", "recall", "Rprec", "recip_rank", "ndcg", "ndcg_cut", "success"}
 
 
 def ranking(*docids):

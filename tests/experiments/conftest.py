@@ -25,9 +25,7 @@ def clef_experiment(tmp_path):
     def pair(subject):
         words = [SUBJECTS[subject][language].split() for language in ("en", "nl")]
         chosen = draw.choices(range(6), k=20)
-        return dict(
-            zip(("en", "nl"), (" ".join(side[word] for word in chosen) for side in words), strict=True)
-        )
+        return dict(zip(("en", "nl"), (" ".join(side[word] for word in chosen) for side in words), strict=True))
 
     def write(name, text):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -41,9 +39,7 @@ def clef_experiment(tmp_path):
             for number, texts in enumerate(debates, 1)
         ]
         write(f"europarl/txt/{language}/ep-00-01-17.txt", "".join(chapters))
-        pages = [
-            {"id": str(first_id + number), "text": texts[language]} for number, texts in enumerate(articles)
-        ]
+        pages = [{"id": str(first_id + number), "text": texts[language]} for number, texts in enumerate(articles)]
         write(f"wikipedia/{language}/wiki_00", "".join(json.dumps(page) + "\n" for page in pages))
     write("wikipedia/en-nl.tsv", "".join(f"{100 + number}\t{900 + number}\n" for number in range(40)))
 
@@ -55,8 +51,7 @@ def clef_experiment(tmp_path):
     }
     for name, (language, prefix, body) in newspapers.items():
         stories = [
-            f"<DOCNO> {prefix}-{subject} </DOCNO>\n{body.format(pair(subject)[language])}"
-            for subject in range(4)
+            f"<DOCNO> {prefix}-{subject} </DOCNO>\n{body.format(pair(subject)[language])}" for subject in range(4)
         ]
         write(f"clef/{name}", "".join(f"<DOC>\n{story}\n</DOC>\n" for story in stories))
 
@@ -67,9 +62,7 @@ def clef_experiment(tmp_path):
                 title, description = words[language].split(" ", 1)
                 topics += f"<top>\n<num> C{first + subject:03} </num>\n<{tag}-title> {title} </{tag}-title>\n"
                 topics += f"<{tag}-desc> {description} </{tag}-desc>\n</top>\n"
-                grade = (
-                    0 if (language, subject) == ("en", 3) else 1
-                )  # as at CLEF, a topic with nothing relevant
+                grade = 0 if (language, subject) == ("en", 3) else 1  # as at CLEF, a topic with nothing relevant
                 qrels += "".join(f"{first + subject} 0 {prefix}-{subject} {grade}\n" for prefix in prefixes)
             write(f"clef/{year}/topics.{language}.txt", topics)
             write(f"clef/{year}/qrels.{language}", qrels)

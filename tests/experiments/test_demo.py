@@ -26,9 +26,7 @@ def sample_of_the_data(tmp_path, monkeypatch):
     for language in ("en", "nl"):
         corpus, topics = tmp_path / f"{language}.jsonl", tmp_path / f"{language}.txt"
         pages = sorted(read_documents(demo.CORPUS[language]))[::6]
-        corpus.write_text(
-            "".join(json.dumps({"id": page.id, "contents": page.text}) + "\n" for page in pages)
-        )
+        corpus.write_text("".join(json.dumps({"id": page.id, "contents": page.text}) + "\n" for page in pages))
         topics.write_bytes(b"\n\n".join(demo.TOPICS[language].read_bytes().split(b"\n\n")[::6]))
         monkeypatch.setitem(demo.CORPUS, language, corpus)
         monkeypatch.setitem(demo.TOPICS, language, topics)
@@ -50,9 +48,7 @@ def test_the_demo_compares_the_scorers_and_its_commands_write_the_same_files(sam
     assert means["fused"] > max(means["muptm-unigram"], means["psq"])
 
     written = {
-        path: path.read_bytes()
-        for path in Path("my demo").rglob("*")
-        if path.suffix in (".run", ".png", ".html")
+        path: path.read_bytes() for path in Path("my demo").rglob("*") if path.suffix in (".run", ".png", ".html")
     }
     assert len(written) == 9
     for folder in ("models", "indexes"):

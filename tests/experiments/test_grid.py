@@ -42,23 +42,11 @@ def test_the_clef_experiment_runs_on_look_alikes_and_redoes_only_what_changed(cl
 
     again = CliRunner().invoke(main, ["experiment", str(clef_experiment)])
     assert "Steps done: 0." in again.stderr
-    assert again.stdout.split()[:8] == [
-        "Topic",
-        "set",
-        "Direction",
-        "Topics",
-        "Corpus",
-        "Scorer",
-        "K=4",
-        "K=8",
-    ]
+    assert again.stdout.split()[:8] == ["Topic", "set", "Direction", "Topics", "Corpus", "Scorer", "K=4", "K=8"]
 
     qrels = clef_experiment.parent / "clef/2003/qrels.nl"
     qrels.write_text(qrels.read_text() + "141 0 NH-1 1\n")
-    assert run_experiment(clef_experiment).steps == [
-        "eval runs/2003.en-nl/report.html",
-        "summarise results.csv",
-    ]
+    assert run_experiment(clef_experiment).steps == ["eval runs/2003.en-nl/report.html", "summarise results.csv"]
 
     edit("[4, 8]", "[6, 8]")
     assert verbs(run_experiment(clef_experiment, dry_run=True)) == {
@@ -74,9 +62,7 @@ def test_an_existing_index_is_searched_with_a_dictionary_and_left_unchanged(clef
     folder = clef_experiment.parent
     sides = [f"{language}={folder}/europarl/txt/{language}" for language in ("en", "nl")]
     CliRunner().invoke(main, ["train", "--corpus", *sides, "--output", str(folder / "model")])
-    TopicIndex.build(
-        folder / "mine", folder / "model", "nl", [folder / "clef/nrc94-95", folder / "clef/ad94-95"]
-    )
+    TopicIndex.build(folder / "mine", folder / "model", "nl", [folder / "clef/nrc94-95", folder / "clef/ad94-95"])
     before = {path: path.read_bytes() for path in (folder / "mine").rglob("*") if path.is_file()}
     (folder / "en-nl.tsv").write_text("river\tstroom\nmoney\tgeld\ndoctor\tarts\nfarmer\tboer\n")
     (folder / "small.toml").write_text(
@@ -94,8 +80,4 @@ def test_an_existing_index_is_searched_with_a_dictionary_and_left_unchanged(clef
     assert (result.corpus, result.scorer, result.means["map"]) == ("debates", "lexicon", 1)
     assert {path: path.read_bytes() for path in (folder / "mine").rglob("*") if path.is_file()} == before
     (folder / "en-nl.tsv").write_text("river\tstroom\n")
-    assert verbs(run_experiment(folder / "small.toml", dry_run=True)) == {
-        "search": 1,
-        "eval": 1,
-        "summarise": 1,
-    }
+    assert verbs(run_experiment(folder / "small.toml", dry_run=True)) == {"search": 1, "eval": 1, "summarise": 1}

@@ -21,20 +21,8 @@ def pipeline(times=2):
     """Upper-cases a text, then repeats it."""
     upper, repeated = OUT / "upper", OUT / "repeated"
     return [
-        Step(
-            "make",
-            [upper],
-            [Path("texts")],
-            {},
-            lambda _: upper.write_text(Path("texts/a").read_text().upper()),
-        ),
-        Step(
-            "make",
-            [repeated],
-            [upper],
-            {"times": times},
-            lambda _: repeated.write_text(upper.read_text() * times),
-        ),
+        Step("make", [upper], [Path("texts")], {}, lambda _: upper.write_text(Path("texts/a").read_text().upper())),
+        Step("make", [repeated], [upper], {"times": times}, lambda _: repeated.write_text(upper.read_text() * times)),
     ]
 
 

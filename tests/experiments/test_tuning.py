@@ -21,9 +21,7 @@ def test_a_topics_own_judgments_never_choose_its_settings(help_index, help_topic
     wanted = {}
     for topic, query, weight in ((qid, text, 0.3), (other_qid, other_text, 0.9)):
         before = [hit.docid for hit in searcher.search(query, 100)]
-        after = [
-            hit.docid for hit in TopicSearcher(help_index, "en", "psq", lambda_=weight).search(query, 30)
-        ]
+        after = [hit.docid for hit in TopicSearcher(help_index, "en", "psq", lambda_=weight).search(query, 30)]
         wanted[topic] = max(after, key=lambda docid: (before.index(docid) + 1) / (after.index(docid) + 1))
     (tmp_path / "qrels").write_text("".join(f"{topic} 0 {docid} 1\n" for topic, docid in wanted.items()))
     result = tune(searcher, help_topics[0], tmp_path / "qrels", folds=2)

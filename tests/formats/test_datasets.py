@@ -26,11 +26,7 @@ def test_an_id_serves_as_documents_topics_and_qrels(ir_datasets, save, source):
 
 
 def test_neuclirs_translations_are_chosen_by_language_and_source(ir_datasets, save):
-    versions = [
-        ("eng", "original", "Bees"),
-        ("rus", "human translation", "Пчёлы"),
-        ("rus", "google", "Пчела"),
-    ]
+    versions = [("eng", "original", "Bees"), ("rus", "human translation", "Пчёлы"), ("rus", "google", "Пчела")]
     keys = ("lang", "source", "topic_title", "topic_description", "topic_narrative")
     topics = [dict(zip(keys, (*version, "?", "!"), strict=True)) for version in versions]
     file = ir_datasets.util.LocalDownload(save(json.dumps({"topic_id": "7", "topics": topics})))

@@ -16,10 +16,7 @@ ENTRIES = [DictionaryEntry("ice cream", "ijs", 0.75), DictionaryEntry("-ish", "�
         ("ice cream\tijs\t0.75\n-ish\téén\t1\n", ENTRIES),
         ("English;Dutch;Probability\nice cream;ĳs;0,75\n-ish;e\u0301e\u0301n;1\n", ENTRIES),
         (gzip.compress(b'{"ice cream": {"ijs": 0.75}, "-ish": {"\\u00e9\\u00e9n": 1}}'), ENTRIES),
-        (
-            "bee bij\nbee  imme\nbee bij\nnan nan\n",
-            [("bee", "bij", None), ("bee", "imme", None), ("nan", "nan", None)],
-        ),
+        ("bee bij\nbee  imme\nbee bij\nnan nan\n", [("bee", "bij", None), ("bee", "imme", None), ("nan", "nan", None)]),
         ("en\tnl\n# typed\nbee\tbij\nwasp\t\n", [("bee", "bij", None)]),
         ("bee bij 0.5\nNULL de 0.1\n", [("bee", "bij", 0.5)]),
     ],
@@ -65,9 +62,7 @@ def test_a_written_dictionary_reads_back(tmp_path, name):
 
 def test_unweighted_translations_share_equally_in_psqs_table(tmp_path):
     write_dictionary(tmp_path / "a.json.gz", [DictionaryEntry("bee", "bij"), DictionaryEntry("bee", "imme")])
-    assert json.loads(gzip.decompress((tmp_path / "a.json.gz").read_bytes())) == {
-        "bee": {"bij": 0.5, "imme": 0.5}
-    }
+    assert json.loads(gzip.decompress((tmp_path / "a.json.gz").read_bytes())) == {"bee": {"bij": 0.5, "imme": 0.5}}
 
 
 @pytest.fixture
@@ -87,12 +82,7 @@ def dictd(save):
 
 
 def test_dictd_is_read_from_either_file_without_its_remarks(dictd):
-    expected = [
-        ("bee", "bij", None),
-        ("bee", "imme", None),
-        ("bee", "werker", None),
-        ("ice-cream", "ijs", None),
-    ]
+    expected = [("bee", "bij", None), ("bee", "imme", None), ("bee", "werker", None), ("ice-cream", "ijs", None)]
     assert read_dictionary(dictd[0]) == read_dictionary(dictd[1]) == expected
 
 

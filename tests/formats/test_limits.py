@@ -49,10 +49,7 @@ def test_gigabytes_in_a_small_file_are_refused_under_a_cap(save, reader, start, 
 
 def test_an_archives_files_share_one_allowance(pack):
     files = {f"{number}.jsonl.gz": bomb(b"", b" " * 1023 + b"\n", 100) for number in range(9)}
-    files = {
-        name: gzip.compress(b'{"id": "%s", "text": "a"}\n' % name.encode()) + rest
-        for name, rest in files.items()
-    }
+    files = {name: gzip.compress(b'{"id": "%s", "text": "a"}\n' % name.encode()) + rest for name, rest in files.items()}
     with pytest.raises(InputError, match="expands more than"):
         list(read_documents(pack(files)))
 

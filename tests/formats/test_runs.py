@@ -14,9 +14,7 @@ close_scores = st.builds(
     st.sampled_from([0.0, 1e-60, -1e-60, 1e-12, 1e-9, 1e-7, 0.5]),
 )
 hits = st.dictionaries(st.text("aB9#é", min_size=1, max_size=2), close_scores, min_size=1, max_size=8)
-seeded = settings(
-    derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
-)
+seeded = settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 def ranked_by_trec_eval(scores):
@@ -43,9 +41,7 @@ def test_trec_eval_keeps_the_written_order_however_close_the_scores(tmp_path, sc
 
 
 def test_a_run_has_trecs_columns_and_a_sidecar(tmp_path):
-    write_run(
-        tmp_path / "a.run", {"41": {"a": -2.5, "b#1": -2.5, "c": 0.1}, "42": {}}, "tag", {"index": tmp_path}
-    )
+    write_run(tmp_path / "a.run", {"41": {"a": -2.5, "b#1": -2.5, "c": 0.1}, "42": {}}, "tag", {"index": tmp_path})
     assert (tmp_path / "a.run").read_text() == "41 Q0 c 1 0.1 tag\n41 Q0 b#1 2 -2.5 tag\n41 Q0 a 3 -2.5 tag\n"
     assert json.loads((tmp_path / "a.run.json").read_text()) == {"index": str(tmp_path)}
 

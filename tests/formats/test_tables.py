@@ -8,12 +8,8 @@ from clir_topics.formats import write_table
 from clir_topics.formats.tables import read_rows
 from clir_topics.formats.text import open_text
 
-seeded = settings(
-    derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
-)
-cells = st.lists(st.sampled_from(["a", '"', ",", ";", "a\na", '"\n"', "a a"]), min_size=1, max_size=4).map(
-    "".join
-)
+seeded = settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+cells = st.lists(st.sampled_from(["a", '"', ",", ";", "a\na", '"\n"', "a a"]), min_size=1, max_size=4).map("".join)
 
 
 def cells_of(path, separator="\t"):
@@ -34,16 +30,11 @@ def test_text_cannot_become_a_formula_or_another_cell(tmp_path):
 @given(st.lists(st.lists(st.text("a1é\"'=-\t\n ", max_size=5), min_size=1, max_size=3), max_size=4))
 def test_a_written_table_reads_back(tmp_path, rows):
     write_table(tmp_path / "t.tsv.gz", [["id", *row] for row in rows])
-    assert cells_of(tmp_path / "t.tsv.gz") == [
-        ["id", *(" ".join(cell.split()) for cell in row)] for row in rows
-    ]
+    assert cells_of(tmp_path / "t.tsv.gz") == [["id", *(" ".join(cell.split()) for cell in row)] for row in rows]
 
 
 @seeded
-@given(
-    st.lists(st.lists(cells, min_size=2, max_size=3), max_size=4),
-    st.sampled_from("\t,;"),
-)
+@given(st.lists(st.lists(cells, min_size=2, max_size=3), max_size=4), st.sampled_from("\t,;"))
 def test_tables_read_as_spreadsheets_quote_them(save, rows, separator):
     saved = io.StringIO()
     csv.writer(saved, delimiter=separator).writerows(rows)

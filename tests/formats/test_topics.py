@@ -33,9 +33,7 @@ CLEF_2001 = """<top>
 <NL-desc> Prijs < 5 & meer </NL-desc>
 </top>
 """
-CLEF_2007 = (
-    '<topics><top lang="cs"><num>10.2452/401-AH</num><title>Včely</title><desc>Kdo?</desc></top></topics>'
-)
+CLEF_2007 = '<topics><top lang="cs"><num>10.2452/401-AH</num><title>Včely</title><desc>Kdo?</desc></top></topics>'
 CLEF_2008 = """<?xml version="1.0" encoding="UTF-8"?>
 <topics>
 <!-- <topic><identifier>40-AH</identifier><title>Withdrawn</title></topic> -->
@@ -69,11 +67,7 @@ NEUCLIR = json.dumps({
     [
         (TREC, "en", {"051": "Bees & honey Who keeps bees?"}),
         (CLEF_2000.encode("latin-1"), "es", {"7": "Abejas ¿Quién las cría?"}),
-        (
-            CLEF_2001.encode("latin-1"),
-            "nl",
-            {"41": "Bijen in België Wie houdt ze?", "140": "Honing Prijs < 5 & meer"},
-        ),
+        (CLEF_2001.encode("latin-1"), "nl", {"41": "Bijen in België Wie houdt ze?", "140": "Honing Prijs < 5 & meer"}),
         ("<top><num>C141</num><RU-title>Пчёлы</RU-title></top>", "ru", {"141": "Пчёлы"}),
         (CLEF_2007, "cs", {"10.2452/401-AH": "Včely Kdo?"}),
         (CLEF_2008, "en", {"41-AH": "Bees & wild wasps Is a<b &amp; so on?"}),
@@ -96,11 +90,7 @@ def test_content_decides_the_format(save, content, language, expected):
 
 @pytest.mark.parametrize(
     ("fields", "query"),
-    [
-        (["title"], "Bees & honey"),
-        ("narr", "Any hive counts."),
-        ("description, title", "Who keeps bees? Bees & honey"),
-    ],
+    [(["title"], "Bees & honey"), ("narr", "Any hive counts."), ("description, title", "Who keeps bees? Bees & honey")],
 )
 def test_fields_are_joined_in_the_order_given(save, fields, query):
     assert read_topics(save(TREC), language="en", fields=fields) == {"051": query}
@@ -111,9 +101,7 @@ def test_a_lone_query_stands_for_the_title(save, fields):
     assert read_topics(save("1\tbees\n"), language="en", fields=fields) == {"1": "bees"}
 
 
-@pytest.mark.parametrize(
-    ("content", "fields"), [("1\tbees\n", "desc"), (CLEF_2008, "title,narr"), (TREC, "titel")]
-)
+@pytest.mark.parametrize(("content", "fields"), [("1\tbees\n", "desc"), (CLEF_2008, "title,narr"), (TREC, "titel")])
 def test_a_field_that_no_topic_has_is_refused(save, content, fields):
     with pytest.raises(InputError, match="--fields"):
         read_topics(save(content), language="en", fields=fields)
@@ -143,9 +131,7 @@ def test_an_ambiguous_source_is_refused_with_the_choices(save, source):
 
 def test_topics_without_the_chosen_version_are_reported(save, caplog):
     untranslated = json.dumps({"topic_id": "8", "topics": [version("eng", "original", "Wasps")]})
-    assert list(read_topics(save(f"{NEUCLIR}\n{untranslated}\n"), language="ru", topic_source="human")) == [
-        "7"
-    ]
+    assert list(read_topics(save(f"{NEUCLIR}\n{untranslated}\n"), language="ru", topic_source="human")) == ["7"]
     assert "left out 1 topics" in caplog.text
 
 

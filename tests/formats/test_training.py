@@ -68,9 +68,7 @@ LANGLINKS = (
 
 
 def test_ids_align_whatever_the_order_or_format(corpus):
-    sources = corpus(
-        "a", en="1\tone\n2\ttwo\n3\talone\n", nl='{"id": 2, "text": "twee"}\n{"id": 1, "text": "een"}'
-    )
+    sources = corpus("a", en="1\tone\n2\ttwo\n3\talone\n", nl='{"id": 2, "text": "twee"}\n{"id": 1, "text": "een"}')
     assert tuples(sources) == ["alone", "one=een", "two=twee"]
     assert next(read_training(sources)["nl"]).id == "2"
 
@@ -90,9 +88,7 @@ def test_unequal_lengths_are_refused_before_any_text_is_analysed(corpus):
         read_training(corpus("a", en="1\n2\n3\n", nl="1\n3\n"), line_parallel=True)
 
 
-@pytest.mark.parametrize(
-    ("english", "cause"), [('{"id": 1, "text": "a"}', "leave it out"), ("a\n", "its counterpart")]
-)
+@pytest.mark.parametrize(("english", "cause"), [('{"id": 1, "text": "a"}', "leave it out"), ("a\n", "its counterpart")])
 def test_files_with_ids_are_never_aligned_by_line(corpus, english, cause):
     with pytest.raises(InputError, match=cause):
         read_training(corpus("a", en=english, nl='{"id": 1, "text": "b"}'), line_parallel=True)
@@ -136,9 +132,7 @@ def test_corpora_of_every_kind_combine_with_scoped_ids(corpus, europarl, wikiped
     lines = corpus("lines", en="one\n", nl="een\n")
     numbered = corpus("table", en="1\tfirst\n2\tsecond\n", nl="1\teerste\n7\tzevende\n")
     numbered = [(code, path.rename(f"{path}.tsv")) for code, path in numbered]
-    found = tuples(
-        lines + numbered + europarl + wikipedia, line_parallel=True, links=save("1\t7\n2\t1\n3\t4\n")
-    )
+    found = tuples(lines + numbered + europarl + wikipedia, line_parallel=True, links=save("1\t7\n2\t1\n3\t4\n"))
     assert found == sorted(["one=een", "first=eerste", "second", "zevende", *SPEECHES, *PAGES])
 
 

@@ -22,8 +22,7 @@ def first_documents(part, language, count):
 @pytest.fixture(scope="session")
 def model():
     texts = {
-        code: {d.id: d.text for d in read_documents(LOHELP / "train" / f"{code}.jsonl.gz")}
-        for code in ("en", "nl")
+        code: {d.id: d.text for d in read_documents(LOHELP / "train" / f"{code}.jsonl.gz")} for code in ("en", "nl")
     }
     some = sorted(texts["en"])[::6]
     corpus = AlignedCorpus.from_texts({code: {id: side[id] for id in some} for code, side in texts.items()})

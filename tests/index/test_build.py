@@ -21,9 +21,7 @@ DUTCH = ("-language", "nl")
 
 
 def files(folder):
-    return {
-        file.name: (file.read_bytes(), file.stat().st_mtime_ns) for file in folder.iterdir() if file.is_file()
-    }
+    return {file.name: (file.read_bytes(), file.stat().st_mtime_ns) for file in folder.iterdir() if file.is_file()}
 
 
 @pytest.mark.parametrize("stored", [(), ("-storePositions",), ("-storeRaw",), ("-storeContents",)])
@@ -51,9 +49,7 @@ def test_a_stock_index_with_segments_and_deletions_gives_the_same_arrays(
 
 def test_stored_text_that_was_not_indexed_gives_no_positions(model, dutch, tmp_path):
     (tmp_path / "stop.txt").write_text("de\nhet\neen\n")
-    stock_index(
-        dutch, tmp_path / "nl", "-stemmer", "none", "-stopwords", str(tmp_path / "stop.txt"), "-storeRaw"
-    )
+    stock_index(dutch, tmp_path / "nl", "-stemmer", "none", "-stopwords", str(tmp_path / "stop.txt"), "-storeRaw")
     said = AnalyzerSpec("nl", stemmer="none")
     assert TopicIndex.build(tmp_path / "nl", model, "nl", analyzer=said).first_positions is None
 
@@ -115,9 +111,7 @@ def test_no_input_is_replaced(model_folder, collection, tmp_path):
     with pytest.raises(InputError, match="would replace the input"):
         TopicIndex.build(collection.parent, model_folder, "nl", collection, overwrite=True)
     with pytest.raises(InputError, match="would replace the input"):
-        TopicIndex.build(
-            tmp_path / "nl", model_folder, "nl", collection, topic_index=model_folder, overwrite=True
-        )
+        TopicIndex.build(tmp_path / "nl", model_folder, "nl", collection, topic_index=model_folder, overwrite=True)
     with pytest.raises(InputError, match="inside the input"):
         TopicIndex.build(collection.parent / "nl", model_folder, "nl", collection.parent)
 
@@ -125,14 +119,8 @@ def test_no_input_is_replaced(model_folder, collection, tmp_path):
 @pytest.mark.parametrize(("held", "rebuild"), [("", True), ("clir-topics", True), ("clir-topics", False)])
 def test_a_second_writer_is_refused(built, model, collection, tmp_path, held, rebuild):
     folder = shutil.copytree(built.path, tmp_path / "nl")
-    with (
-        sole_writer(folder / held),
-        ThreadPoolExecutor(1) as other,
-        pytest.raises(InputError, match="another command"),
-    ):
-        other.submit(
-            TopicIndex.build, folder, model, "nl", collection if rebuild else None, overwrite=True
-        ).result()
+    with sole_writer(folder / held), ThreadPoolExecutor(1) as other, pytest.raises(InputError, match="another command"):
+        other.submit(TopicIndex.build, folder, model, "nl", collection if rebuild else None, overwrite=True).result()
 
 
 def test_a_job_too_large_for_memory_says_so_first(model, collection, tmp_path, monkeypatch):
@@ -144,9 +132,7 @@ def test_a_job_too_large_for_memory_says_so_first(model, collection, tmp_path, m
 def test_a_cluster_infers_the_same_theta(built, model, collection, contents, tmp_path):
     settings = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=1, processes=False, **settings) as cluster:
-        index = TopicIndex.build(
-            tmp_path / "nl", model, "nl", collection, scheduler=cluster.scheduler_address
-        )
+        index = TopicIndex.build(tmp_path / "nl", model, "nl", collection, scheduler=cluster.scheduler_address)
         assert cluster.scheduler.n_tasks > 0
     assert contents(index) == contents(built)
 

@@ -15,13 +15,8 @@ from scripts.benchmarks.stock import stock_index
 
 def test_counts_and_first_positions_equal_the_analyzers(built, dutch):
     texts = {document.id: document.text for document in dutch}
-    analyzed = [
-        [t.term for t in tokens] for tokens in Analyzer("nl").tokens_of([texts[d] for d in sorted(texts)])
-    ]
-    assert (built.docids, built.terms) == (
-        sorted(texts),
-        sorted({term for text in analyzed for term in text}),
-    )
+    analyzed = [[t.term for t in tokens] for tokens in Analyzer("nl").tokens_of([texts[d] for d in sorted(texts)])]
+    assert (built.docids, built.terms) == (sorted(texts), sorted({term for text in analyzed for term in text}))
     assert built.lengths.tolist() == list(map(len, analyzed))
     assert dict(zip(built.terms, built.term_counts, strict=True)) == sum(map(Counter, analyzed), Counter())
     entries = built.postings.tocoo()
@@ -39,15 +34,11 @@ def test_theta_is_the_models_inference(built, model):
         assert (by_topic != stored.weights.T).nnz == 0
 
 
-def test_threads_blocks_and_input_order_change_nothing(
-    built, model, dutch, as_file, contents, tmp_path, monkeypatch
-):
+def test_threads_blocks_and_input_order_change_nothing(built, model, dutch, as_file, contents, tmp_path, monkeypatch):
     monkeypatch.setattr(postings, "_BATCH_TOKENS", 3000)
     monkeypatch.setattr(disk_matrix, "BLOCK_ENTRIES", 1000)
     monkeypatch.setattr(mixtures, "CHUNK_POSTINGS", 2000)
-    again = TopicIndex.build(
-        tmp_path / "nl", model, "nl", [as_file(dutch[70:]), as_file(dutch[:70])], threads=3
-    )
+    again = TopicIndex.build(tmp_path / "nl", model, "nl", [as_file(dutch[70:]), as_file(dutch[:70])], threads=3)
     assert contents(again) == contents(built)
 
 
@@ -69,15 +60,11 @@ def test_a_frequency_past_the_stored_range_does_not_wrap(model, as_file, tmp_pat
 @pytest.mark.parametrize(("docid", "message"), [("a b", "'a b' cannot go in a run"), ("x", "occurs twice")])
 def test_a_bad_id_is_named_and_nothing_is_left(model, as_file, tmp_path, docid, message):
     with pytest.raises(InputError, match=message):
-        TopicIndex.build(
-            tmp_path / "nl", model, "nl", as_file([Document("x", "tabel"), Document(docid, "cel")])
-        )
+        TopicIndex.build(tmp_path / "nl", model, "nl", as_file([Document("x", "tabel"), Document(docid, "cel")]))
     assert [entry.name for entry in tmp_path.iterdir() if entry.suffix != ".lock"] == []
 
 
-@pytest.mark.parametrize(
-    ("language", "message"), [("xx", "known languages are ar bg"), ("de", "knows en, nl")]
-)
+@pytest.mark.parametrize(("language", "message"), [("xx", "known languages are ar bg"), ("de", "knows en, nl")])
 def test_a_language_that_cannot_serve_is_refused(model, collection, tmp_path, language, message):
     with pytest.raises(InputError, match=message):
         TopicIndex.build(tmp_path / "nl", model, language, collection)

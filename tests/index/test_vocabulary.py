@@ -59,9 +59,7 @@ def test_an_unstemmed_index_gives_the_stemmed_ones_theta(built, model, collectio
 
 def test_pretokenized_stems_are_not_stemmed_again(built, model, dutch, tmp_path):
     analyzed = Analyzer("nl").tokens_of([document.text for document in dutch])
-    stemmed = [
-        Document(d.id, " ".join(t.term for t in tokens)) for d, tokens in zip(dutch, analyzed, strict=True)
-    ]
+    stemmed = [Document(d.id, " ".join(t.term for t in tokens)) for d, tokens in zip(dutch, analyzed, strict=True)]
     stock_index(stemmed, tmp_path, "-pretokenized")
     index = TopicIndex.build(tmp_path, model, "nl", analyzer=AnalyzerSpec("nl", "whitespace"))
     assert index.model_terms.tolist() == built.model_terms.tolist()

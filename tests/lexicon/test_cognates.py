@@ -25,7 +25,6 @@ def test_names_match_across_accents_and_scripts_but_numbers_only_themselves():
     words = ["2008", "Ελλάδα", "two\nlines", "горбачев", "pesticïden", "北京"]
     cognates = Cognates(words)
     best = {
-        word: [words[i] for i in cognates.alike(word).top(1).ids]
-        for word in ("gorbachev", "pesticide", "2009", "")
+        word: [words[i] for i in cognates.alike(word).top(1).ids] for word in ("gorbachev", "pesticide", "2009", "")
     }
     assert best == {"gorbachev": ["горбачев"], "pesticide": ["pesticïden"], "2009": [], "": []}

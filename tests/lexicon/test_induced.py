@@ -44,9 +44,7 @@ def test_each_method_equals_its_formula(method):
     sides = [sparse.csr_array(side.astype(np.float32)) for side in counts]
     topics = Topics("gibbs", sides, np.ones(K), np.full(2, BETA))
     names, ones = [f"w{word}" for word in range(WORDS)], np.ones(WORDS)
-    source, target = (
-        TopicWords(Vocabulary(names, names, ones, ones), np.arange(WORDS), side) for side in (0, 1)
-    )
+    source, target = (TopicWords(Vocabulary(names, names, ones, ones), np.arange(WORDS), side) for side in (0, 1))
     lexicon = InducedLexicon([topics], source, target, method, candidates=WORDS)
     for word in range(WORDS):
         expected = np.maximum([by_formula(method, *counts, word, other) for other in range(WORDS)], 0)

@@ -6,9 +6,7 @@ from clir_topics.errors import InputError
 from clir_topics.lucene import LANGUAGES, Analyzer, AnalyzerSpec, Token
 from clir_topics.lucene.jvm import java_class
 
-TEXT = (
-    "The children's books, l'été de kinderen. Οι λέξεις детей 東京の大学生 한국어를 کتاب‌ها książki 3.5 e-mail"
-)
+TEXT = "The children's books, l'été de kinderen. Οι λέξεις детей 東京の大学生 한국어를 کتاب‌ها książki 3.5 e-mail"
 
 
 def terms(spec, text):

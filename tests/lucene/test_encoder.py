@@ -12,21 +12,7 @@ SPECS = [
 # What joins, splits or clings to words, and words of several scripts.
 PIECES = [
     *" \t\n\r\x0b\x0c\x00\x1c\x85\xa0\u202f\u3000\u200c\u200d\u0301\ufeff\ufe0f\ud800'’.,:_-\"#",
-    *[
-        "the",
-        "l'eau",
-        "Cats",
-        "İs",
-        "kinderen",
-        "3",
-        "λέξεις",
-        "детей",
-        "東京",
-        "カナ",
-        "한국",
-        "ไทย",
-        "کتاب",
-    ],
+    *["the", "l'eau", "Cats", "İs", "kinderen", "3", "λέξεις", "детей", "東京", "カナ", "한국", "ไทย", "کتاب"],
     *["א", "książki", "😀", "🇳", "🇱", "x" * 254],
 ]
 TEXTS = st.lists(

@@ -14,8 +14,7 @@ def test_equal_analyzers_have_equal_specs():
 
 
 @pytest.mark.parametrize(
-    "spec",
-    [AnalyzerSpec("ko"), AnalyzerSpec("sw", "plain", stopwords=("na",)), AnalyzerSpec("nl", stemmer="none")],
+    "spec", [AnalyzerSpec("ko"), AnalyzerSpec("sw", "plain", stopwords=("na",)), AnalyzerSpec("nl", stemmer="none")]
 )
 def test_a_spec_survives_json(spec):
     assert AnalyzerSpec(**json.loads(json.dumps(asdict(spec)))) == spec
@@ -26,9 +25,7 @@ def test_an_unknown_code_is_refused_with_the_known_ones():
         AnalyzerSpec("dutch")
 
 
-@pytest.mark.parametrize(
-    "settings", [{"analyzer": "nl", "stemmer": "none"}, {"stopwords": ()}, {"stemmer": "x"}]
-)
+@pytest.mark.parametrize("settings", [{"analyzer": "nl", "stemmer": "none"}, {"stopwords": ()}, {"stemmer": "x"}])
 def test_settings_that_the_analyzer_would_ignore_are_refused(settings):
     with pytest.raises(InputError, match="--analyzer en"):
         AnalyzerSpec("nl", **settings)

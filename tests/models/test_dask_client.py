@@ -22,11 +22,7 @@ from tests.models.known_topics import Recorder, plant
 
 COUNTS, _, _ = plant()
 ESTIMATOR = BiLDA(6, max_iter=8, burn_in=5, n_blocks=3, learn_priors=True)
-LOOPBACK = {
-    "host": "127.0.0.1",
-    "dashboard_address": None,
-    "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
-}
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
 
 
 @pytest.fixture(scope="module")
@@ -112,6 +108,4 @@ from clir_topics.models.dask_client import connect
 connect("unused").__enter__()
 """
     message = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr
-    assert message.endswith(
-        "InputError: a scheduler needs Dask; run: pip install distributed\n"
-    )
+    assert message.endswith("InputError: a scheduler needs Dask; run: pip install distributed\n")

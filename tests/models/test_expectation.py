@@ -91,9 +91,7 @@ def test_new_counterparts_fold_in_to_the_same_mixture(estimator):
 
 def test_the_optima_are_as_good_as_scikit_learns():
     [counts], _, _ = plant(sizes=(150,))
-    lda = LatentDirichletAllocation(6, doc_topic_prior=ALPHA, topic_word_prior=BETA, random_state=0).fit(
-        counts
-    )
+    lda = LatentDirichletAllocation(6, doc_topic_prior=ALPHA, topic_word_prior=BETA, random_state=0).fit(counts)
     bound = VariationalLDA(6, alpha=ALPHA, beta=BETA).fit(counts).trace_[-1, 1]
     assert bound >= lda.score(counts) / counts.sum() - 1e-3
 

@@ -58,14 +58,7 @@ def test_the_input_is_left_as_it_was(estimator):
 
 
 def test_impossible_settings_and_empty_corpora_are_refused(estimator):
-    wrong = {
-        "n_components": 0,
-        "max_iter": 2.5,
-        "random_state": None,
-        "alpha": 0,
-        "beta": np.nan,
-        "gamma": -1,
-    }
+    wrong = {"n_components": 0, "max_iter": 2.5, "random_state": None, "alpha": 0, "beta": np.nan, "gamma": -1}
     for name in wrong.keys() & estimator.get_params():
         with pytest.raises(InputError, match=name):
             clone(estimator).set_params(**{name: wrong[name]}).fit(COUNTS)

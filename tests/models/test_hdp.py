@@ -60,8 +60,7 @@ def test_long_run_frequencies_match_the_enumerated_posterior():
     recorder = Recorder()
     HDP(2, alpha=alpha, beta=beta, gamma=gamma, max_iter=4000).fit(counts, monitor=recorder)
     seen = Counter(
-        (len(set(state["tables"])), len(set(state["table_topics"][state["tables"]])))
-        for state in recorder.states
+        (len(set(state["tables"])), len(set(state["table_topics"][state["tables"]]))) for state in recorder.states
     )
     for tables_and_topics, weight in exact.items():
         assert seen[tables_and_topics] / 4000 == pytest.approx(weight / exact.total(), abs=0.022)

@@ -83,9 +83,7 @@ def test_the_order_in_which_a_row_lists_its_words_does_not_matter():
     assert np.array_equal(infer(TOPICS, reversed_row).dense(), infer(TOPICS, row).dense())
 
 
-@pytest.mark.parametrize(
-    ("method", "alpha", "prior"), [("gibbs", [1, 3], [0.25, 0.75]), ("plsa", 0, [0.5, 0.5])]
-)
+@pytest.mark.parametrize(("method", "alpha", "prior"), [("gibbs", [1, 3], [0.25, 0.75]), ("plsa", 0, [0.5, 0.5])])
 def test_an_empty_document_or_one_of_impossible_words_gets_the_prior(method, alpha, prior):
     topics = topics_of([np.array([[1, 0, 0], [0, 1, 0]])], alpha, method, beta=0)
     mixtures = infer(topics, sparse.csr_array([[0, 0, 0], [0, 0, 1000]]))
@@ -98,8 +96,7 @@ def test_no_documents_give_no_mixtures():
 
 
 @pytest.mark.parametrize(
-    ("counts", "message"),
-    [(COUNTS[1], "1500 columns"), (-COUNTS[0], "negative"), (COUNTS[0] * np.nan, "finite")],
+    ("counts", "message"), [(COUNTS[1], "1500 columns"), (-COUNTS[0], "negative"), (COUNTS[0] * np.nan, "finite")]
 )
 def test_bad_counts_are_refused(counts, message):
     with pytest.raises(InputError, match=message):

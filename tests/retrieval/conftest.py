@@ -12,9 +12,7 @@ def index_of(tmp_path):
 
     def build(model, language, texts, name=None):
         path = tmp_path / f"{name or language}.jsonl"
-        path.write_text(
-            "".join(json.dumps({"id": id, "contents": text}) + "\n" for id, text in texts.items())
-        )
+        path.write_text("".join(json.dumps({"id": id, "contents": text}) + "\n" for id, text in texts.items()))
         return TopicIndex.build(path.with_suffix(""), model, language, path, check_vocabulary=False)
 
     return build

@@ -3,20 +3,8 @@ import pytest
 from clir_topics import InputError, TopicSearcher
 from clir_topics.training.lexicons import model_lexicon
 
-TEXTS = {
-    "ice": "ijs tekst",
-    "room": "room tekst",
-    "whale": "walvis tekst",
-    "plane": "rode biet",
-    "red": "rode tekst",
-}
-ENTRIES = [
-    ("ice cream", "ijs"),
-    ("whale", "walvis"),
-    ("beetroot", "rode biet"),
-    ("table", "tabel"),
-    ("page", "pagina"),
-]
+TEXTS = {"ice": "ijs tekst", "room": "room tekst", "whale": "walvis tekst", "plane": "rode biet", "red": "rode tekst"}
+ENTRIES = [("ice cream", "ijs"), ("whale", "walvis"), ("beetroot", "rode biet"), ("table", "tabel"), ("page", "pagina")]
 
 
 @pytest.fixture

@@ -23,20 +23,14 @@ class Dense:
         self.model, self.docids = index.model, index.docids
         texts = {document.id: document.text for document in read_documents(DOCUMENTS)}
         self.texts = [
-            [token.term for token in tokens]
-            for tokens in Analyzer("nl").tokens_of([texts[d] for d in self.docids])
+            [token.term for token in tokens] for tokens in Analyzer("nl").tokens_of([texts[d] for d in self.docids])
         ]
-        self.columns = {
-            term: i for i, term in enumerate(sorted({term for text in self.texts for term in text}))
-        }
+        self.columns = {term: i for i, term in enumerate(sorted({term for text in self.texts for term in text}))}
         self.tf = np.zeros((len(texts), len(self.columns)))
         for row, text in zip(self.tf, self.texts, strict=True):
             for term, count in Counter(text).items():
                 row[self.columns[term]] = count
-        self.lengths, self.collection = (
-            self.tf.sum(axis=1, keepdims=True),
-            self.tf.sum(axis=0) / self.tf.sum(),
-        )
+        self.lengths, self.collection = (self.tf.sum(axis=1, keepdims=True), self.tf.sum(axis=0) / self.tf.sum())
         self.thetas = [mixtures.dense() for mixtures in index.mixtures]
         self.words = QUERY.split()
 
@@ -57,12 +51,8 @@ class Dense:
         return self.vector({Analyzer("nl").tokens(word)[0].term: 1})
 
     def induced(self, word):
-        ids, values = model_lexicon(self.model, "en", "nl", "ti+cue").translations(
-            Analyzer("en").tokens(word)[0].term
-        )
-        return self.vector(
-            {self.model.vocabularies["nl"].terms[i]: p for i, p in zip(ids, values, strict=True)}
-        )
+        ids, values = model_lexicon(self.model, "en", "nl", "ti+cue").translations(Analyzer("en").tokens(word)[0].term)
+        return self.vector({self.model.vocabularies["nl"].terms[i]: p for i, p in zip(ids, values, strict=True)})
 
     def aligned(self, word):
         column = self.model.lexicons["nl", "en"][:, [self.id(word)]].toarray().ravel() * (self.id(word) >= 0)
@@ -154,9 +144,7 @@ def test_fused_mixes_its_sources_term_by_term_with_leads_and_a_length_prior(help
     def probability(word):
         weights = np.bincount(*searcher.mixtures[0].evidence(terms[word]).words, len(dense.columns))
         mixed = 0.7 * (models @ weights if weights.any() else FLOOR) + 0.3 * dense.muptm(word)
-        return (
-            (1 - settings.background) * mixed + settings.background * dense.in_english(word) + settings.floor
-        )
+        return (1 - settings.background) * mixed + settings.background * dense.in_english(word) + settings.floor
 
     prior = settings.length_prior * np.sqrt(5) * np.log((lengths + 1) / (lengths + 1).mean())
     english, ids = dense.model.vocabularies["en"], np.array([dense.id(word) for word in dense.words])
@@ -164,8 +152,7 @@ def test_fused_mixes_its_sources_term_by_term_with_leads_and_a_length_prior(help
         (english.counts[ids] * (ids >= 0) + 3) / (english.document_counts[ids] * (ids >= 0) + 2.5)
     ) ** settings.burstiness
     scores = sum(
-        burst / bursts.mean() * np.log(probability(word))
-        for burst, word in zip(bursts, dense.words, strict=True)
+        burst / bursts.mean() * np.log(probability(word)) for burst, word in zip(bursts, dense.words, strict=True)
     )
     np.testing.assert_allclose(dense.found(searcher), scores + prior, rtol=1e-5)
 

@@ -13,9 +13,7 @@ def test_it_retrieves_and_reranks_in_an_experiment(help_index, help_topics, mean
 
     queries, judgments = help_topics[1], read_qrels(QRELS)
     topics = pd.DataFrame(queries.items(), columns=["qid", "query"])
-    qrels = pd.DataFrame(
-        [(qid, d, 1) for qid in queries for d in judgments[qid]], columns=["qid", "docno", "label"]
-    )
+    qrels = pd.DataFrame([(qid, d, 1) for qid in queries for d in judgments[qid]], columns=["qid", "docno", "label"])
     searcher = TopicSearcher(help_index, "en")
     fused, first = TopicTransformer(searcher), TopicTransformer(TopicSearcher(help_index, "en", "muptm"))
     table = pt.Experiment([fused % 100, (first >> fused) % 100, first], topics, qrels, ["recip_rank"])

@@ -36,9 +36,7 @@ def test_lucene_scorers_rank_as_anserini_does(help_index, scorer):
 
 
 def test_fused_beats_every_other_scorer(help_index, help_topics, mean_reciprocal_rank):
-    scores = {
-        name: mean_reciprocal_rank(TopicSearcher(help_index, "en", name), help_topics[1]) for name in SCORERS
-    }
+    scores = {name: mean_reciprocal_rank(TopicSearcher(help_index, "en", name), help_topics[1]) for name in SCORERS}
     assert max(scores, key=scores.get) == "fused"
     assert scores["fused"] > scores["bm25"] + 0.3
 
@@ -46,10 +44,7 @@ def test_fused_beats_every_other_scorer(help_index, help_topics, mean_reciprocal
 def test_feedback_moves_documents_but_not_the_first(help_index, help_topics):
     queries, keeps = help_topics[1], SCORERS["fused"].feedback_keeps
     before, after = (
-        [
-            [hit.docid for hit in hits]
-            for hits in searcher.batch_search(list(queries.values()), list(queries)).values()
-        ]
+        [[hit.docid for hit in hits] for hits in searcher.batch_search(list(queries.values()), list(queries)).values()]
         for searcher in (TopicSearcher(help_index, "en", feedback=on) for on in (False, True))
     )
     assert before != after
@@ -74,12 +69,7 @@ def test_equal_scores_come_in_trec_evals_order(help_model, index_of):
 
 
 def test_names_cognates_and_compounds_find_what_training_never_saw(help_model, index_of):
-    texts = {
-        "name": "Zwaluwenburg tekst",
-        "cognate": "pesticiden tekst",
-        "compound": "keukentabel tekst",
-        "z": "tekst",
-    }
+    texts = {"name": "Zwaluwenburg tekst", "cognate": "pesticiden tekst", "compound": "keukentabel tekst", "z": "tekst"}
     searcher = TopicSearcher(index_of(help_model, "nl", texts), "en")
     found = [searcher.search(word)[0].docid for word in ("Zwaluwenburg", "pesticidal", "table")]
     assert found == ["name", "cognate", "compound"]
@@ -91,13 +81,9 @@ def test_a_quoted_function_word_is_not_a_shared_word(help_model, index_of):
 
 
 def test_one_ranking_covers_indexes_in_two_languages(help_model, index_of):
-    english = index_of(
-        help_model, "en", {"en-print": "print the page on a printer", "en-font": "choose a bold font"}
-    )
+    english = index_of(help_model, "en", {"en-print": "print the page on a printer", "en-font": "choose a bold font"})
     dutch = index_of(
-        help_model,
-        "nl",
-        {"nl-print": "pagina afdrukken op een printer", "nl-font": "kies een vet lettertype"},
+        help_model, "nl", {"nl-print": "pagina afdrukken op een printer", "nl-font": "kies een vet lettertype"}
     )
     searcher = TopicSearcher([english, dutch], "en")
     assert {hit.docid for hit in searcher.search("printing pages", 2)} == {"en-print", "nl-print"}
@@ -130,26 +116,19 @@ def test_chinese_works_in_both_directions(index_of):
         "zh": {id: "".join(words[word] for word in chosen) for id, chosen in pairs.items()},
     }
     model = train(AlignedCorpus.from_texts(texts), 6, iterations=30)
-    chinese = TopicSearcher(
-        index_of(model, "zh", {word: f"我们的{text}很好" for word, text in words.items()}), "en"
-    )
+    chinese = TopicSearcher(index_of(model, "zh", {word: f"我们的{text}很好" for word, text in words.items()}), "en")
     english = TopicSearcher(index_of(model, "en", {word: f"our good {word}" for word in words}), "zh")
     assert [chinese.search(word)[0].docid for word in words] == list(words)
     assert [english.search(f"关于{text}")[0].docid for text in words.values()] == list(words)
 
 
 def test_lsa_ranks_by_cosine(index_of):
-    texts = {
-        language: {d.id: d.text for d in list(read_documents(path))[:200]}
-        for language, path in CORPUS.items()
-    }
+    texts = {language: {d.id: d.text for d in list(read_documents(path))[:200]} for language, path in CORPUS.items()}
     model = train(AlignedCorpus.from_texts(texts), 20, method="lsa")
     index = index_of(model, "nl", texts["nl"])
     point = model.infer_texts(["macro dialog dialog"], "en")[0].dense()[0]
     scores = dict(TopicSearcher(index, "en", "muptm").search("macro dialog dialog", 200))
-    np.testing.assert_allclose(
-        [scores[d] for d in index.docids], index.mixtures[0].dense() @ point, atol=1e-5
-    )
+    np.testing.assert_allclose([scores[d] for d in index.docids], index.mixtures[0].dense() @ point, atol=1e-5)
     assert TopicSearcher(index, "en").search("macro dialog")
 
 

@@ -7,13 +7,7 @@ from itertools import count
 import pytest
 
 from clir_topics.errors import InputError
-from clir_topics.storage.atomic import (
-    atomic_file,
-    atomic_folder,
-    finish_replacing,
-    protect_inputs,
-    sole_writer,
-)
+from clir_topics.storage.atomic import atomic_file, atomic_folder, finish_replacing, protect_inputs, sole_writer
 
 # Kills itself before the n-th thing that it does to the file system.
 KILLED_WRITER = """
@@ -83,9 +77,7 @@ with atomic_file(sys.argv[1]) as stream:
 
 def test_standard_output_sent_to_a_file_is_added_to_and_not_replaced(tmp_path):
     (tmp_path / "log").write_text("old ")
-    code = (
-        "from clir_topics.storage.atomic import *\nwith atomic_file('/dev/stdout') as out: out.write('new')"
-    )
+    code = "from clir_topics.storage.atomic import *\nwith atomic_file('/dev/stdout') as out: out.write('new')"
     with open(tmp_path / "log", "a") as log:
         python(code, stdout=log, check=True)
     assert (tmp_path / "log").read_text() == "old new"
@@ -125,13 +117,7 @@ def test_a_second_writer_is_refused_until_the_first_is_done(tmp_path):
 
 @pytest.mark.parametrize(
     ("output", "source"),
-    [
-        ("docs/a", "docs/a"),
-        ("link", "docs/a"),
-        ("docs", "docs/a"),
-        ("docs/a", "docs"),
-        ("docs/../docs/a", "link"),
-    ],
+    [("docs/a", "docs/a"), ("link", "docs/a"), ("docs", "docs/a"), ("docs/a", "docs"), ("docs/../docs/a", "link")],
 )
 def test_an_output_may_not_replace_an_input(tmp_path, output, source):
     write(tmp_path / "docs", "text")

@@ -138,15 +138,6 @@ def test_resuming_a_finished_run_keeps_it_and_replaces_no_other_model(corpus, tm
 
 
 def test_a_second_writer_is_refused_before_it_reads_anything(tmp_path):
-    command = [
-        sys.executable,
-        "-m",
-        "clir_topics",
-        "train",
-        "--corpus",
-        "en=absent",
-        "--output",
-        tmp_path / "model",
-    ]
+    command = [sys.executable, "-m", "clir_topics", "train", "--corpus", "en=absent", "--output", tmp_path / "model"]
     with sole_writer(tmp_path / "model"):
         assert "another command is writing" in subprocess.run(command, capture_output=True, text=True).stderr

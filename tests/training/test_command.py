@@ -12,9 +12,7 @@ def run(sources, monkeypatch):
     monkeypatch.chdir(sources["en"].parent)
 
     def run(arguments):
-        result = CliRunner().invoke(
-            command, f"{arguments} --output model --iterations 5", catch_exceptions=False
-        )
+        result = CliRunner().invoke(command, f"{arguments} --output model --iterations 5", catch_exceptions=False)
         assert result.exit_code == 0, result.output
         return Model.load("model")
 

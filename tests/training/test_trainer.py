@@ -24,10 +24,7 @@ def test_a_saved_model_finds_a_texts_subject_in_the_other_language(corpus, tmp_p
 
 def test_the_lexicons_translate_in_both_directions(corpus):
     model = train(corpus, 3, iterations=2)
-    for (source, word), (target, translation) in [
-        (("en", "boat"), ("nl", "boot")),
-        (("nl", "kat"), ("en", "cat")),
-    ]:
+    for (source, word), (target, translation) in [(("en", "boat"), ("nl", "boot")), (("nl", "kat"), ("en", "cat"))]:
         row = model.lexicons[source, target][model.vocabularies[source].ids([word])].toarray()
         assert model.vocabularies[target].spellings[row.argmax()] == translation
 
@@ -46,11 +43,7 @@ def test_a_model_is_the_same_in_memory_moved_and_saved_again(corpus, tmp_path, b
     model.save(tmp_path / "first")
     loaded = Model.load(shutil.move(tmp_path / "first", tmp_path / "moved"))
     loaded.write(tmp_path / "copy")
-    assert (loaded.digest, loaded.settings, loaded.analyzers) == (
-        model.digest,
-        model.settings,
-        model.analyzers,
-    )
+    assert (loaded.digest, loaded.settings, loaded.analyzers) == (model.digest, model.settings, model.analyzers)
     assert bytes_of(tmp_path / "copy") == bytes_of(tmp_path / "moved")
     assert loaded.traces[1][-1, 0] == 20
     assert loaded.traces[1][-1, 1] > loaded.traces[1][0, 1]
@@ -92,9 +85,7 @@ def test_pruning_leaves_words_out_of_the_topics_but_not_the_vocabulary(corpus):
 
 def test_concatenation_gives_a_word_of_both_languages_one_row(corpus):
     model = train(corpus, 3, iterations=1, concatenate=True, min_documents=1, max_document_share=1)
-    english, dutch = (
-        model.topic_rows[code][model.vocabularies[code].ids(["linux"])] for code in ("en", "nl")
-    )
+    english, dutch = (model.topic_rows[code][model.vocabularies[code].ids(["linux"])] for code in ("en", "nl"))
     (word_topic,) = model.members[0].word_topic
     assert english == dutch
     assert word_topic[english].sum() == 120
@@ -102,8 +93,7 @@ def test_concatenation_gives_a_word_of_both_languages_one_row(corpus):
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(
-    "texts",
-    [{"en": {"1": "river"}}, {"en": {"1": "river bank", "2": "loan"}, "nl": {"1": "rivier", "3": "geld"}}],
+    "texts", [{"en": {"1": "river"}}, {"en": {"1": "river bank", "2": "loan"}, "nl": {"1": "rivier", "3": "geld"}}]
 )
 def test_the_defaults_serve_a_tiny_corpus(texts, method):
     model = train(AlignedCorpus.from_texts(texts), method=method)

@@ -80,12 +80,7 @@ def inspect_model(
             findings["num_topics"] = _choice(reference.candidates(choose_k))
 
     if intrusion is not None:
-        header = [
-            "language",
-            "topic",
-            *(f"word{place + 1}" for place in range(QUESTION_WORDS + 1)),
-            "intruder",
-        ]
+        header = ["language", "topic", *(f"word{place + 1}" for place in range(QUESTION_WORDS + 1)), "intruder"]
         write_table(intrusion, [header, *own.questions(seed)])
     if report is not None:
         from clir_topics.applications.inspection.report import write_report  # matplotlib is slow to import
@@ -149,9 +144,7 @@ def _stability(matching: Matching, other: Member, count: int) -> dict[str, Any]:
                 "topic": int(first),
                 "other_topic": int(second),
                 "symmetric_kl": float(distance),
-                "other_words": {
-                    code: [each["word"] for each in side[second]] for code, side in words.items()
-                },
+                "other_words": {code: [each["word"] for each in side[second]] for code, side in words.items()},
             }
             for first, second, distance in zip(matching.first, matching.second, matching.matched, strict=True)
         ],

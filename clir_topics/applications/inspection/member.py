@@ -28,9 +28,7 @@ class Member:
 
     def __post_init__(self) -> None:
         if not 0 <= self.number < len(self.model.members):
-            raise InputError(
-                f"{self.model} has no member {self.number}; give 0 to {len(self.model.members) - 1}"
-            )
+            raise InputError(f"{self.model} has no member {self.number}; give 0 to {len(self.model.members) - 1}")
 
     @property
     def topics(self) -> Topics:
@@ -88,13 +86,10 @@ class Member:
                 shared[language] = rows[:, known]
         if not shared:
             raise InputError("the two models share no language or no word; compare runs on the same corpus")
-        cells = max(rows.shape[1] for rows in shared.values()) * (
-            self.topics.num_topics + other.topics.num_topics
-        )
+        cells = max(rows.shape[1] for rows in shared.values()) * (self.topics.num_topics + other.topics.num_topics)
         require_memory(32 * cells, "matching these topics", "compare members with fewer topics")
         return match_topics(
-            (self._phi(language, own), other._phi(language, theirs))
-            for language, (own, theirs) in shared.items()
+            (self._phi(language, own), other._phi(language, theirs)) for language, (own, theirs) in shared.items()
         )
 
     def _phi(self, language: str, rows: np.ndarray) -> np.ndarray:
@@ -104,7 +99,5 @@ class Member:
         return self.topics.word_topic[self.model.side(language)]
 
     def _spellings(self, language: str) -> dict[int, str]:
-        pairs = zip(
-            self.model.topic_rows[language].tolist(), self.model.vocabularies[language].spellings, strict=True
-        )
+        pairs = zip(self.model.topic_rows[language].tolist(), self.model.vocabularies[language].spellings, strict=True)
         return {row: spelling for row, spelling in pairs if row >= 0}

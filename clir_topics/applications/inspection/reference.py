@@ -36,15 +36,11 @@ class Reference:
     threads: int | None
 
     @classmethod
-    def read(
-        cls, member: Member, sources: Sources, seed: int, threads: int | None, **reading: Any
-    ) -> "Reference":
+    def read(cls, member: Member, sources: Sources, seed: int, threads: int | None, **reading: Any) -> "Reference":
         model = member.model
         pairs = [(model.language(language), path) for language, path in source_pairs(sources)]
         sides = read_training(pairs, **reading)
-        texts = {
-            code: {each.id: each.text for each in sides[code]} for code in model.languages if code in sides
-        }
+        texts = {code: {each.id: each.text for each in sides[code]} for code in model.languages if code in sides}
         corpus = AlignedCorpus.from_texts(texts, analyzers=model.analyzers.values())
         for language, vocabulary in corpus.vocabularies.items():
             model.require_known(vocabulary.counts, vocabulary.terms, language)
@@ -59,9 +55,7 @@ class Reference:
             counts, tokens = self.member.counts(self.corpus, language), self.corpus.tokens[language]
             for held_out, chosen in ((True, ~seen), (False, seen)):
                 part = counts[chosen]
-                result = complete_documents(
-                    topics, part, model.side(language), seed=self.seed, threads=self.threads
-                )
+                result = complete_documents(topics, part, model.side(language), seed=self.seed, threads=self.threads)
                 if result.tokens:
                     rows.append({
                         "language": language,
@@ -76,10 +70,7 @@ class Reference:
     def coherences(self) -> dict[str, np.ndarray]:
         """Each topic's NPMI in each language, such as "en", and across each pair, such as "en-nl"."""
         sides = {
-            language: Side(
-                self.member.counts(self.corpus, language),
-                self.member.top_rows(language, COHERENCE_WORDS),
-            )
+            language: Side(self.member.counts(self.corpus, language), self.member.top_rows(language, COHERENCE_WORDS))
             for language in self.texts
         }
         within = {language: coherence(side) for language, side in sides.items()}

@@ -53,8 +53,7 @@ def _browser_data(findings: tables.Findings) -> dict[str, Any]:
         {
             "share": topic["share"],
             "words": [
-                [(each["word"], round(each["weight"], 4)) for each in topic["words"][code]]
-                for code in languages
+                [(each["word"], round(each["weight"], 4)) for each in topic["words"][code]] for code in languages
             ],
             "npmi": topic.get("npmi", {}),
             "documents": {code: list(map(listed, side)) for code, side in topic.get("documents", {}).items()},
@@ -87,9 +86,7 @@ def _heat_map(matching: Matching) -> Markup:
         axes = figure.subplots()
         image = axes.imshow(shown, cmap="Blues_r", vmin=0, aspect="auto", extent=(0, columns, rows, 0))
         axes.set_title(f"One rank in {step}" if step > 1 else "")
-        axes.set(
-            xlabel="The other run's topics, by rank of match", ylabel="This run's topics, by rank of match"
-        )
+        axes.set(xlabel="The other run's topics, by rank of match", ylabel="This run's topics, by rank of match")
         axes.grid(False)
         axes.locator_params(integer=True)
         figure.colorbar(image, label="Symmetric KL (bits)")

@@ -110,9 +110,7 @@ def sizes(findings: Findings) -> Table:
         f"Log-likelihoods per token. The held-out one is best at K={found['best_held_out']}, "
         f"and the marginal one at K={found['best_marginal']}."
     )
-    if {found["best_held_out"], found["best_marginal"]} & {
-        found["curve"][end]["num_topics"] for end in (0, -1)
-    }:
+    if {found["best_held_out"], found["best_marginal"]} & {found["curve"][end]["num_topics"] for end in (0, -1)}:
         note += " A best K at the end of the range may not be the peak: try beyond it."
     return Table(["K", "Held-out", "Perplexity", "Marginal (bound)"], rows, note)
 
@@ -121,16 +119,10 @@ def legend(findings: Findings, annotation: dict[str, Any]) -> Table:
     """The topics that a text's words took, commonest first."""
     numbers, times = np.unique([word["topic"] for word in annotation["words"]], return_counts=True)
     rows: list[list[Cell]] = [
-        [
-            _number(number, "d"),
-            _number(count, "d"),
-            _gloss(findings["topics"][number], annotation["language"]),
-        ]
+        [_number(number, "d"), _number(count, "d"), _gloss(findings["topics"][number], annotation["language"])]
         for number, count in sorted(zip(numbers, times, strict=True), key=lambda pair: -pair[1])
     ]
-    return Table(
-        ["Topic", "Tokens", "Top words"], rows, "" if rows else "The topics know none of these words."
-    )
+    return Table(["Topic", "Tokens", "Top words"], rows, "" if rows else "The topics know none of these words.")
 
 
 def _top_words(findings: Findings) -> Table:

@@ -37,9 +37,7 @@ def match_topics(languages: Iterable[tuple[np.ndarray, np.ndarray]]) -> Matching
 
     Each language gives both runs' φ, words by topics, over the same words. These are normalised afresh.
     """
-    distances = np.mean(
-        [pairwise(_as_rows(one), _as_rows(other), "symmetric-kl") for one, other in languages], axis=0
-    )
+    distances = np.mean([pairwise(_as_rows(one), _as_rows(other), "symmetric-kl") for one, other in languages], axis=0)
     first, second = linear_sum_assignment(distances)
     order = np.argsort(distances[first, second], kind="stable")
     return Matching(first[order], second[order], distances)

@@ -26,9 +26,7 @@ class Evidence:
             return np.array([topic, used - starts[topic], documents[used]])
 
         # `documents[i]` documents hold more than `level[i]` tokens of `topic[i]`.
-        self.topic, self.level, self.documents = np.hstack(
-            map_threads(repeats, range(len(chain.rows)), threads)
-        )
+        self.topic, self.level, self.documents = np.hstack(map_threads(repeats, range(len(chain.rows)), threads))
         lengths = np.concatenate([shard.bounds[:, -1] - shard.bounds[:, 0] for shard in chain.blocks.shards])
         self.lengths = _histogram(lengths)
         self.word_counts = [_histogram(side.data) for side in chain.word_topic()]

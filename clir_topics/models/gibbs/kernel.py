@@ -19,19 +19,7 @@ from numba import float32, float64, int64, njit, uint64
 from clir_topics.models.gibbs.blocks import Shard
 from clir_topics.models.gibbs.draws import draw, draw_in_column, uniform_pair
 from clir_topics.models.gibbs.rows import Rows
-from clir_topics.models.simd import (
-    LANES,
-    find,
-    gather,
-    load,
-    matches,
-    padded,
-    prefetch,
-    reach,
-    splat,
-    store,
-    total,
-)
+from clir_topics.models.simd import LANES, find, gather, load, matches, padded, prefetch, reach, splat, store, total
 
 
 class Block(NamedTuple):
@@ -45,9 +33,7 @@ class Block(NamedTuple):
     vocabulary_sizes: np.ndarray
 
 
-def sample_block(
-    block: Block, shard: Shard, assignments: np.ndarray, rows: Rows, totals: np.ndarray
-) -> np.ndarray:
+def sample_block(block: Block, shard: Shard, assignments: np.ndarray, rows: Rows, totals: np.ndarray) -> np.ndarray:
     """Resample `assignments` and `rows` in place. `totals`, v_l[k], is only read: its change is returned."""
     languages, num_topics = totals.shape
     width = padded(num_topics + 1)
@@ -57,18 +43,7 @@ def sample_block(
     priors = alpha, block.beta.astype(np.float32), masses
     scratch = np.zeros(width, np.int32), np.zeros(width, np.float32), np.zeros(width, np.float32)
     after = totals.copy()
-    _sample(
-        block.group,
-        block.stride,
-        np.uint64(block.seed),
-        shard,
-        assignments,
-        rows,
-        after,
-        scales,
-        priors,
-        scratch,
-    )
+    _sample(block.group, block.stride, np.uint64(block.seed), shard, assignments, rows, after, scales, priors, scratch)
     return after - totals
 
 

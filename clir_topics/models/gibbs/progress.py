@@ -43,9 +43,7 @@ class Progress:
     def _sample(self, state: Mapping[str, np.ndarray], name: str) -> Topics:
         alpha, beta = state[f"{name}-alpha"], state[f"{name}-beta"]
         sides = [
-            sparse.csr_array(
-                tuple(state[f"{name}-{language}-{part}"] for part in _CSR_PARTS), (size, len(alpha))
-            )
+            sparse.csr_array(tuple(state[f"{name}-{language}-{part}"] for part in _CSR_PARTS), (size, len(alpha)))
             for language, size in enumerate(self.chain.blocks.vocabulary_sizes)
         ]
         return Topics("gibbs", sides, alpha, beta)

@@ -28,9 +28,7 @@ def remote_sweeps(chain: Chain, scheduler: str) -> Iterator[Callable[[Schedule],
         homes = [worker for _, (_, worker) in zip(chain.assignments, cycle(seats))]
 
         def at(part: int, function: Callable[..., Any], *arguments: Any) -> Any:
-            return client.submit(
-                function, *arguments, workers=[homes[part]], allow_other_workers=True, pure=False
-            )
+            return client.submit(function, *arguments, workers=[homes[part]], allow_other_workers=True, pure=False)
 
         shards = [at(part, Shard, *shard) for part, shard in enumerate(chain.blocks.shards)]
 
@@ -40,13 +38,9 @@ def remote_sweeps(chain: Chain, scheduler: str) -> Iterator[Callable[[Schedule],
             totals = at(0, np.copy, chain.totals)
             for step in schedule:
                 for part, block in enumerate(step):
-                    results[part] = at(
-                        part, _sample, block, shards[part], results[part], rows[block.group], totals
-                    )
+                    results[part] = at(part, _sample, block, shards[part], results[part], rows[block.group], totals)
                     rows[block.group] = at(part, getitem, results[part], 1)
-                totals = at(
-                    0, sum, [at(part, getitem, result, 2) for part, result in enumerate(results)], totals
-                )
+                totals = at(0, sum, [at(part, getitem, result, 2) for part, result in enumerate(results)], totals)
             assignments = [at(part, getitem, result, 0) for part, result in enumerate(results)]
             chain.assignments, chain.rows, chain.totals = client.gather([assignments, rows, totals])
 

@@ -24,9 +24,7 @@ def write_corpus(folder, name, size, seed):
             for number in range(size):
                 words = " ".join(random.choice(SUBJECTS[number % 3][side].split(), 40))
                 contents = f"{MARKUP} {words}" if name == "test" else words
-                print(
-                    json.dumps({"id": f"<b>{name}-{number % 3}-{number}", "contents": contents}), file=stream
-                )
+                print(json.dumps({"id": f"<b>{name}-{number % 3}-{number}", "contents": contents}), file=stream)
     return sources
 
 

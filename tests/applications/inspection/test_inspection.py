@@ -88,9 +88,7 @@ def test_the_command_prints_json_chooses_k_and_exports_questions(subjects_model,
     findings = json.loads(result.stdout, parse_constant=pytest.fail)
     assert [each["num_topics"] for each in findings["num_topics"]["curve"]] == [1, 3, 12]
     assert findings["num_topics"]["best_held_out"] == findings["num_topics"]["best_marginal"] == 3
-    header, *rows = (
-        line.split("\t") for line in (tmp_path / "questions.tsv").read_text("utf-8").splitlines()
-    )
+    header, *rows = (line.split("\t") for line in (tmp_path / "questions.tsv").read_text("utf-8").splitlines())
     assert (len(rows), header[-1]) == (6, "intruder")
     for language, topic, *shown, intruder in rows:
         assert set(shown) - words(findings["topics"][int(topic)], language) == {intruder}

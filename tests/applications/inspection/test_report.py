@@ -79,9 +79,7 @@ def test_a_long_list_grows_as_it_is_scrolled_and_any_topic_opens_by_its_address(
 def test_a_browser_searches_and_opens_topics_and_shows_markup_as_text(report, tmp_path):
     path, findings = report
     steps = browse(path, SEARCHES, tmp_path)
-    number = {
-        each["word"]: str(topic["topic"]) for topic in findings["topics"] for each in topic["words"]["en"]
-    }
+    number = {each["word"]: str(topic["topic"]) for topic in findings["topics"] for each in topic["words"]["en"]}
 
     assert sorted(steps["opened"]["listed"]) == ["0", "1", "2"]
     assert steps["arrow"]["name"] == f"Topic {steps['opened']['listed'][1]}"

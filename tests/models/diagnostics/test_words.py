@@ -16,9 +16,7 @@ def test_an_intruder_leads_another_topic_and_has_no_weight_in_this_one():
     word_topic = sparse.csr_array(weights)
     places = set()
     for seed in range(20):
-        questions = list(
-            intrusion_questions(word_topic, top_words(word_topic, 8), np.random.default_rng(seed))
-        )
+        questions = list(intrusion_questions(word_topic, top_words(word_topic, 8), np.random.default_rng(seed)))
         assert [question.topic for question in questions] == [0, 1, 2]
         for topic, words, intruder in questions:
             assert set(words) == {*range(8 * topic, 8 * topic + 5), intruder}

@@ -27,10 +27,7 @@ def test_money_and_river_are_told_apart_and_share_bank():
     money = np.linspace(0, 1, 64)[:, None].round(1)
     counts = np.random.default_rng(0).multinomial(16, money * phi[0] + (1 - money) * phi[1])
     for seed in range(5):
-        assert (
-            recovery_error(BiLDA(2, alpha=1, max_iter=64, random_state=seed).fit(counts).topics_, [phi])
-            < 0.12
-        )
+        assert recovery_error(BiLDA(2, alpha=1, max_iter=64, random_state=seed).fit(counts).topics_, [phi]) < 0.12
 
 
 def test_planted_topics_are_recovered_and_aligned_in_three_languages():
@@ -42,10 +39,7 @@ def test_planted_topics_are_recovered_and_aligned_in_three_languages():
 
 def test_many_blocks_reach_the_serial_likelihood():
     def plateau(blocks):
-        fits = [
-            BiLDA(6, alpha=0.15, max_iter=150, n_blocks=blocks, n_jobs=1, random_state=seed)
-            for seed in range(3)
-        ]
+        fits = [BiLDA(6, alpha=0.15, max_iter=150, n_blocks=blocks, n_jobs=1, random_state=seed) for seed in range(3)]
         return max(fit.fit(COUNTS).trace_[-5:, 1].mean() for fit in fits)
 
     assert plateau(12) == pytest.approx(plateau(1), rel=0.002)

@@ -18,9 +18,7 @@ from tests.models.known_topics import plant
 
 
 def start(sides, parts, alpha, beta, sweeps):
-    chain = Chain(
-        Blocks.cut([sparse.csr_array(side) for side in sides], parts), np.array(alpha), np.array(beta), 0
-    )
+    chain = Chain(Blocks.cut([sparse.csr_array(side) for side in sides], parts), np.array(alpha), np.array(beta), 0)
     for iteration in range(sweeps):
         chain.sweep(chain.schedule(iteration), 1)
     return chain
@@ -53,9 +51,7 @@ def log_joint(chain, documents, words, topics):
     sizes, width = chain.blocks.vocabulary_sizes, len(chain.alpha)
     sides = np.split(tabulate(words, topics, sizes.sum(), width), sizes.cumsum()[:-1])
     total = polya(tabulate(documents, topics, documents.max() + 1, width), chain.alpha)
-    return total + sum(
-        polya(side.T, np.full(len(side), beta)) for side, beta in zip(sides, chain.beta, strict=True)
-    )
+    return total + sum(polya(side.T, np.full(len(side), beta)) for side, beta in zip(sides, chain.beta, strict=True))
 
 
 def test_long_run_frequencies_match_the_enumerated_posterior():
@@ -118,6 +114,4 @@ def test_the_learned_priors_maximise_the_likelihood():
     for _ in range(5):
         alpha, beta = evidence.better_alpha(alpha), evidence.better_beta(beta)
     for change in 1 + 0.02 * np.vstack([np.eye(8), -np.eye(8)]):
-        assert evidence.log_likelihood(alpha * change[:6], beta * change[6:]) < evidence.log_likelihood(
-            alpha, beta
-        )
+        assert evidence.log_likelihood(alpha * change[:6], beta * change[6:]) < evidence.log_likelihood(alpha, beta)
