@@ -6,7 +6,6 @@ which sharpens the table on translated text and changes little on merely compara
 
 from functools import partial
 from itertools import pairwise, permutations
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -91,17 +90,19 @@ class _Aligner:
         lifts = (known.data / self.background[known.indices]).astype(np.float32)
         table = (known.indptr.astype(np.int64), known.indices.astype(np.uint32), lifts, self.rest)
         bands = self.bands.take(self.by_word, axis=0)
-        shared: tuple[Any, ...] = (self.word_starts, bands, self.target, self.closeness, table)
+        shared = (self.word_starts, bands, self.target, self.closeness, table)
 
         inverse, exposure = kernels.spread_closeness(self.bands, self.closeness, len(self.target))
         sums = np.zeros(len(self.target), np.float32)
         spans = pairwise(self.target_offsets[_even_cuts(self.target_offsets, self.threads)])
-        map_threads(lambda span: kernels.sum_lifts(*span, *shared, known.shape[1], sums), spans, self.threads)
+        map_threads(
+            lambda span: kernels.sum_lifts(span[0], span[1], *shared, known.shape[1], sums), spans, self.threads
+        )
         scale = (1 - BACKGROUND) * inverse / (BACKGROUND + (1 - BACKGROUND) * inverse * sums)
 
         best = np.empty(len(self.bands), np.int64), np.empty(len(self.bands), np.float32)
         blocks = map_threads(
-            lambda span: kernels.count_links(*span, *shared, self.background, scale, self.width, *best),
+            lambda span: kernels.count_links(span[0], span[1], *shared, self.background, scale, self.width, *best),
             pairwise(_even_cuts(self.word_starts, WORD_BLOCKS)),
             self.threads,
         )

@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_array, check_is_fitted, check_non_negative
 
 from clir_topics.errors import InputError
+from clir_topics.models.fit_checks import check_fit
 from clir_topics.models.inference import infer
 from clir_topics.models.topics import Topics
 
@@ -60,6 +61,7 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         counts = [_as_counts(side) for side in (X if _is_multilingual(X) else [X])]
         if len({side.shape[0] for side in counts}) > 1:
             raise InputError("the languages have different numbers of rows; give each one row a document")
+        check_fit(self.get_params(), counts)
         self.n_features_in_ = counts[0].shape[1]
         self.samples_, self.trace_ = self._fit(counts, monitor or Unmonitored())
         return self

@@ -8,7 +8,6 @@ from scipy.special import gammaln
 
 from clir_topics.errors import InputError
 from clir_topics.models.estimator import Monitor, TopicEstimator
-from clir_topics.models.fit_checks import check_fit
 from clir_topics.models.hdp_franchise import Customers, Seating, reorder_dishes, reseat_customers
 from clir_topics.models.topics import Topics
 from clir_topics.resources import require_memory
@@ -51,7 +50,6 @@ class HDP(TopicEstimator):
         self.n_jobs = n_jobs
 
     def _fit(self, counts: list[sparse.csr_array], monitor: Monitor) -> tuple[list[Topics], np.ndarray]:
-        check_fit(self.get_params(), counts)
         needed = _BYTES_PER_TOKEN * sum(side.sum() for side in counts)
         needed += 16 * self.n_components * sum(side.shape[1] for side in counts)
         require_memory(needed, "HDP", "use fewer documents or start from fewer topics")

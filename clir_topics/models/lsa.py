@@ -7,7 +7,6 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from clir_topics.models.estimator import Monitor, TopicEstimator
-from clir_topics.models.fit_checks import check_fit
 from clir_topics.models.spectral import truncated_svd
 from clir_topics.models.topics import Topics
 from clir_topics.resources import require_memory
@@ -28,7 +27,6 @@ class LSA(TopicEstimator):
         self.n_jobs = n_jobs
 
     def _fit(self, counts: list[sparse.csr_array], monitor: Monitor) -> tuple[list[Topics], np.ndarray]:
-        check_fit(self.get_params(), counts)
         state = monitor.restore() or self._decompose(sparse.hstack(counts, format="csr", dtype=np.float64))
         if monitor.step(1, float(state["trace"][0, 1])):
             monitor.save(state)

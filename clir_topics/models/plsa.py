@@ -7,7 +7,6 @@ from scipy import sparse
 
 from clir_topics.models.estimator import Monitor, TopicEstimator
 from clir_topics.models.expectation import SMALLEST_WEIGHT, Alternation, MStep, Weights
-from clir_topics.models.fit_checks import check_fit
 from clir_topics.models.topics import Topics
 
 
@@ -33,7 +32,6 @@ class PLSA(TopicEstimator):
         self.n_jobs = n_jobs
 
     def _fit(self, counts: list[sparse.csr_array], monitor: Monitor) -> tuple[list[Topics], np.ndarray]:
-        check_fit(self.get_params(), counts)
         corpus = Alternation(counts, self.n_components, self.n_jobs)
         m_step = MStep(partial(_proportions, axis=1), [partial(_proportions, axis=0)] * len(counts))
         start = partial(corpus.spectral_start, self.random_state)

@@ -9,7 +9,6 @@ from scipy.special import digamma, gammaln
 
 from clir_topics.models.estimator import Monitor, TopicEstimator, Unmonitored
 from clir_topics.models.expectation import SMALLEST_WEIGHT, Alternation, ExpectedCounts, MStep, Weights
-from clir_topics.models.fit_checks import check_fit
 from clir_topics.models.inference import infer
 from clir_topics.models.topics import Topics
 
@@ -42,7 +41,6 @@ class VariationalLDA(TopicEstimator):
         self.n_jobs = n_jobs
 
     def _fit(self, counts: list[sparse.csr_array], monitor: Monitor) -> tuple[list[Topics], np.ndarray]:
-        check_fit(self.get_params(), counts)
         alpha = 50 / self.n_components if self.alpha is None else float(self.alpha)
         priors = np.full(self.n_components, alpha), np.full(len(counts), float(self.beta))
         corpus = Alternation(counts, self.n_components, self.n_jobs)

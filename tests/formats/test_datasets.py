@@ -56,5 +56,5 @@ def test_an_unknown_name_is_a_missing_file_unless_it_has_the_prefix(ir_datasets)
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "ir_datasets", None)
-    with pytest.raises(InputError, match=r"clir-topics\[ir-datasets\]"):
+    with pytest.raises(InputError, match="pip install ir_datasets"):
         read_qrels("irds:bees")

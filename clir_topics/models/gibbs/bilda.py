@@ -2,14 +2,11 @@
 
 from contextlib import nullcontext
 from functools import partial
-from math import inf
-from numbers import Integral
 
 import numpy as np
 from scipy import sparse
 
 from clir_topics.errors import InputError
-from clir_topics.limits import MAX_TOPICS
 from clir_topics.models.estimator import Monitor, TopicEstimator
 from clir_topics.models.gibbs.blocks import Blocks
 from clir_topics.models.gibbs.chain import Chain
@@ -21,17 +18,6 @@ from clir_topics.resources import require_memory
 
 _MEASURE_EVERY = 10
 _STAGED_DOCUMENTS_PER_TOPIC = 10
-_WHOLE_SETTINGS = {
-    "n_components": (1, MAX_TOPICS),
-    "max_iter": (1, inf),
-    "burn_in": (0, inf),
-    "n_samples": (1, inf),
-    "sample_spacing": (1, inf),
-    "n_blocks": (1, 256),
-    "random_state": (0, inf),
-}
-# Within this range no product of the kernel's overflows or vanishes in single precision.
-_LEAST_PRIOR, _MOST_PRIOR = 1e-9, 1e9
 
 
 class BiLDA(TopicEstimator):
@@ -76,7 +62,7 @@ class BiLDA(TopicEstimator):
         self.scheduler = scheduler
 
     def _fit(self, counts: list[sparse.csr_array], monitor: Monitor) -> tuple[list[Topics], np.ndarray]:
-        self._check_settings()
+        self._check_samples()
         _check_counts(counts)
         alpha = 50 / self.n_components if self.alpha is None else self.alpha
         priors = np.full(self.n_components, alpha, float), np.full(len(counts), self.beta, float)
@@ -127,17 +113,7 @@ class BiLDA(TopicEstimator):
         progress.trace.append([sweep, objective])
         return objective
 
-    def _check_settings(self) -> None:
-        for name, (least, most) in _WHOLE_SETTINGS.items():
-            value = getattr(self, name)
-            if value is None and name in ("burn_in", "n_blocks"):
-                continue
-            if not (isinstance(value, Integral) and least <= int(value) <= most):
-                span = f"of {least} or more" if most == inf else f"from {least} to {most}"
-                raise InputError(f"{name} is {value}; give a whole number {span}")
-        for name, value in (("alpha", self.alpha), ("beta", self.beta)):
-            if value is not None and not _LEAST_PRIOR <= value <= _MOST_PRIOR:
-                raise InputError(f"{name} is {value}; give a number from {_LEAST_PRIOR} to {_MOST_PRIOR:g}")
+    def _check_samples(self) -> None:
         if len(self._sampled_sweeps) < self.n_samples:
             raise InputError(
                 f"{self.max_iter} iterations with a burn-in of {self._burn_in} leave room for "
@@ -150,8 +126,6 @@ def _check_counts(counts: list[sparse.csr_array]) -> None:
     if any(side.dtype.kind == "f" and np.any(side.data % 1) for side in counts):
         raise InputError("Gibbs sampling assigns whole tokens and some counts are fractions; give raw counts")
     tokens = sum(side.data.sum(dtype=np.float64) for side in counts)
-    if tokens == 0:
-        raise InputError("the documents hold no words; give some that do")
     # A token takes 6 bytes, and as much again in rows and checkpoints. Cutting copies the matrices once.
     needed = 12 * tokens + sum(8 * side.nnz + 100 * sum(side.shape) for side in counts)
     require_memory(needed, f"sampling {tokens:,.0f} tokens", "train on fewer documents")
