@@ -16,9 +16,9 @@ from clir_topics.retrieval.kernels import add_entries
 from clir_topics.retrieval.mixture import Mixture
 from clir_topics.retrieval.ranking import best
 
-SMOOTHING = 2
+SMOOTHING = 4
 SHARPNESS = 2
-TOPICS = 10
+TOPICS = 25
 
 
 def add_feedback(mixtures: Sequence[Mixture], scores: np.ndarray, query_length: int) -> np.ndarray:

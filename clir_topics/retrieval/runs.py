@@ -88,10 +88,6 @@ def protect_output(searcher: TopicSearcher, output: StrPath | None, *inputs: Str
         return
     for path in (output, f"{output}.json"):
         protect_inputs(path, [*inputs, *searcher.inputs])
-    if Path(output).is_file() and any(
-        Path(output).resolve().is_relative_to(Path(path).resolve()) for path in searcher.inputs
-    ):
-        raise InputError("this file lies in an index that is being searched; choose another output", output)
 
 
 def _query_of(qid: str, queries: Mapping[str, str], topics: StrPath, run: StrPath | None) -> str:

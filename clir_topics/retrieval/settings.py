@@ -47,8 +47,8 @@ class Settings:
     feedback: float = 0
     """The weight of the relevance model against the query."""
     feedback_documents: int = 10
-    feedback_words: int = 25
-    feedback_topics: float = 0.5
+    feedback_words: int = 30
+    feedback_topics: float = 0.35
     """The weight of the relevance model's topics against its words."""
     feedback_keeps: int = 0
     """So many of the first hits keep their ranks through feedback."""
@@ -121,7 +121,7 @@ SCORERS = {
             "fused", lambda_=0.75, mu=None, background=0.02, floor=5e-6, tolerance=0.02,
             burstiness=0.5, lead=5, length_prior=0.2,
             shared=0.5, aligned=1, dictionary=0.7, cognates=0.7, compounds=0.6, blend=True,
-            feedback=1.5, feedback_keeps=3,
+            feedback=2, feedback_keeps=3,
         ),
     )
 }  # fmt: skip

@@ -16,8 +16,8 @@ _SIZES = (2, 5, 10, 20, 50, 100, 200, 400, 1000)
 
 
 def num_topics(size: CorpusSize) -> list[int]:
-    """One member's K each. A topic needs a couple of documents and a few hundred tokens."""
-    supported = [k for k in _SIZES if k <= min(size.documents / 2, size.tokens / 250)] or [2]
+    """One member's K each. A topic needs a couple of documents and, past the first 20, a few hundred tokens."""
+    supported = [k for k in _SIZES if k <= min(size.documents / 2, max(size.tokens / 250, 20))] or [2]
     return supported[-3:] if size.tokens < _LARGE else supported[-1:]
 
 

@@ -69,6 +69,7 @@ def test_an_existing_index_is_searched_with_a_dictionary_and_left_unchanged(clef
         """
         grid = { directions = "en->nl", scorers = "lexicon" }
         dictionaries = { "en->nl" = "en-nl.tsv" }
+        search = { fields = "title" }
         corpora.debates = { en = "europarl/txt/en", nl = "europarl/txt/nl" }
         topic_sets.2001.en = { topics = "clef/2001/topics.en.txt" }
         topic_sets.2001.nl = { index = "mine", qrels = "clef/2001/qrels.nl" }

@@ -120,11 +120,11 @@ def test_relevance_adds_the_divergence_over_words_and_topics(help_index, dense):
         relevant = posterior / posterior.sum() @ models[top]
         weights = relevant * np.log(np.maximum(relevant / usual, 1))
         kept = np.argsort(-weights, kind="stable")[:count]
-        return np.log1p(models[:, kept] / (2 * usual[kept])) @ weights[kept] / weights[kept].sum()
+        return np.log1p(models[:, kept] / (4 * usual[kept])) @ weights[kept] / weights[kept].sum()
 
     theta, settings = help_index.mixtures[-1].weights.toarray(), SCORERS["relevance"]
     gains = gain(dense.tf / dense.lengths, dense.collection, settings.feedback_words)
-    gains += settings.feedback_topics * gain(theta, theta.mean(axis=0) + 1e-30, 10)
+    gains += settings.feedback_topics * gain(theta, theta.mean(axis=0) + 1e-30, 25)
     found = dense.found(TopicSearcher(help_index, "en", "relevance", lambda_=0.5))
     np.testing.assert_allclose(found, first + 5 * settings.feedback * gains, rtol=1e-4, atol=1e-4)
 
