@@ -100,8 +100,8 @@ def _grid(searcher: TopicSearcher) -> Iterator[tuple[str, Sequence[Any]]]:
         yield "mu", (30, 100, 300, 2000)
     else:
         mixture = searcher.mixtures[0]
-        if mixture.word_weight and (mu := mixture.documents.mu):
-            yield "mu", [round(mu * factor, 1) for factor in (0.03, 0.1, 0.3, 3)]
+        if mixture.word_weight and start.mu:
+            yield "mu", [round(start.mu * factor, 1) for factor in (0.03, 0.1, 0.3, 3)]
         if mixture.word_weight and mixture.topic_weight:
             yield "lambda_", (0.3, 0.5, 0.7, 0.9)
         if start.background:

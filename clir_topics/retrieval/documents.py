@@ -13,7 +13,7 @@ _RECORDED_POSITIONS = 64
 class DocumentModels:
     """A term that first occurs i words into a document counts `lead`·exp(-i / LEAD_WORDS) more times."""
 
-    def __init__(self, index: TopicIndex, mu: float | None, lead: float) -> None:
+    def __init__(self, index: TopicIndex, mu: float, lead: float) -> None:
         self._postings, self._positions = index.postings, index.first_positions if lead else None
         self._bonuses = np.zeros(256, np.float32)
         if self._positions is not None:
@@ -21,8 +21,7 @@ class DocumentModels:
         granted = np.concatenate([[0], np.cumsum(self._bonuses)])
         self.lengths = (index.lengths + granted[np.minimum(index.lengths, 256)]).astype(np.float32)
         self.collection = index.term_counts / max(index.term_counts.sum(), 1)
-        # Short documents want much less smoothing than long ones: 30 at 40 words, and 1000 at 400.
-        self.mu = float(self.lengths.mean() * np.sqrt(index.lengths.mean() / 90)) if mu is None else mu
+        self.mu = mu
         self._inverse_lengths = 1 / np.maximum(self.lengths + np.float32(self.mu), np.float32(1e-3))
 
     def in_collection(self, terms: Weights) -> float:

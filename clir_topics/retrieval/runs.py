@@ -111,12 +111,10 @@ def _finish(
 
 
 def _sidecar(searcher: TopicSearcher) -> dict[str, Any]:
-    indexes: list[dict[str, Any]] = [
+    indexes = [
         {"name": index.path.resolve().name, "language": index.language, "fingerprint": index.fingerprint}
         for index in searcher.indexes
     ]
-    for described, mixture in zip(indexes, [] if searcher.settings.is_lucene else searcher.mixtures, strict=False):
-        described["mu"] = mixture.documents.mu
     packages = {name: version(name) for name in ("pyserini", "numpy", "numba")}
     return {
         "settings": searcher.settings.as_dict(),

@@ -58,8 +58,9 @@ class TopicSearcher:
     ) -> None:
         if changes.get("feedback") is True:
             del changes["feedback"]
-        self.settings = Settings.choose(settings, scorer=scorer, **changes)
         self.indexes = open_indexes(_listed(index), _listed(topic_index))
+        mean_length = float(np.concatenate([one.lengths for one in self.indexes]).mean())
+        self.settings = Settings.choose(settings, mean_length, scorer=scorer, **changes)
         self.dictionaries = _listed(dictionary)
         self.inputs = [*self.dictionaries, *_listed(topic_index), *(one.path for one in self.indexes)]
         self.model = self.indexes[0].model
@@ -180,9 +181,8 @@ class TopicSearcher:
 
     def _lucene(self, query: str, k: int, docids: list[str] | None = None) -> list[Hit]:
         index, settings = self.indexes[0], self.settings
-        mu = 1000 if settings.mu is None else settings.mu
         found = index.lucene.search(
-            clean(query), Analyzer(index.analyzer), settings.scorer, k, settings.k1, settings.b, mu, docids
+            clean(query), Analyzer(index.analyzer), settings.scorer, k, settings.k1, settings.b, settings.mu, docids
         )
         return list(map(Hit._make, found))
 

@@ -11,6 +11,8 @@ from clir_topics.errors import InputError
 from clir_topics.formats.text import read_text
 from clir_topics.storage.atomic import StrPath, atomic_file
 
+USUAL_LENGTH = 200
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -20,8 +22,8 @@ class Settings:
 
     lambda_: float = 1
     """The weight of words against topics."""
-    mu: float | None = 1000
-    """Dirichlet smoothing. None: by the average length of a document."""
+    mu: float = 1000
+    """Dirichlet smoothing."""
     background: float = 0
     """The weight of the term's probability in the query language."""
     floor: float = 0
@@ -60,8 +62,6 @@ class Settings:
         for field in fields(self)[1:]:
             value, name = getattr(self, field.name), field.name.rstrip("_")
             most = 1 if name in ("lambda", "background", "floor", "burstiness", "b") else 1e9
-            if value is None and name == "mu":
-                continue
             if field.type is bool:
                 if not isinstance(value, bool):
                     raise InputError(f"{name} is {value!r}; give true or false")
@@ -70,13 +70,15 @@ class Settings:
                 raise InputError(f"{name} is {value!r}; give {kind} from 0 to {math.floor(most):,}")
 
     @classmethod
-    def choose(cls, saved: "Settings | StrPath | None" = None, **changes: Any) -> "Settings":
-        """A scorer's settings, then those `saved` by `tune`, then the `changes` that are not None."""
+    def choose(
+        cls, saved: "Settings | StrPath | None" = None, mean_length: float = USUAL_LENGTH, /, **changes: Any
+    ) -> "Settings":
+        """A scorer's settings for a collection, then those `saved` by `tune`, then the `changes` that are not None."""
         changes = {name: value for name, value in changes.items() if value is not None}
         if isinstance(saved, Settings):
-            return _of_scorer(saved.as_dict(), changes)
+            return _of_scorer(saved.as_dict(), changes, mean_length)
         if saved is None:
-            return _of_scorer({}, changes)
+            return _of_scorer({}, changes, mean_length)
         try:
             values = json.loads(read_text(saved))
         except json.JSONDecodeError as error:
@@ -86,7 +88,7 @@ class Settings:
         if not isinstance(values, dict):
             raise InputError('expected settings such as {"mu": 500}, as `tune` writes them', saved)
         try:
-            return _of_scorer(values, changes)
+            return _of_scorer(values, changes, mean_length)
         except InputError as error:
             raise InputError(str(error), saved) from None
 
@@ -105,6 +107,24 @@ class Settings:
             file.write(self.as_json())
 
 
+def fused_for(mean_length: float) -> Settings:
+    """The default scorer, for documents of so many terms.
+
+    A document of a sentence or two has no opening, makes poor feedback, and has too few words to do without topics.
+    """
+    fullness = min(max((mean_length - 15) / 25, 0.2), 1)
+    lead = round(5 * fullness, 2)
+    return Settings(
+        "fused",
+        lambda_=round(0.5 + 0.25 * fullness, 2),
+        mu=round((mean_length + 10 * lead) * math.sqrt(mean_length / 90), 1),
+        background=0.02, floor=5e-6, tolerance=0.02, burstiness=0.5,
+        lead=lead, length_prior=round(0.2 * fullness, 3),
+        shared=0.5, aligned=1, dictionary=0.7, cognates=0.7, compounds=0.6, blend=True,
+        feedback=round(2 * fullness, 2), feedback_keeps=3,
+    )  # fmt: skip
+
+
 SCORERS = {
     settings.scorer: settings
     for settings in (
@@ -117,17 +137,12 @@ SCORERS = {
         Settings("muptm-lexicon", lambda_=0.5, induced=1, dictionary=1),
         Settings("psq", mu=0, background=0.1, aligned=1, dictionary=1),
         Settings("relevance", lambda_=0.5, feedback=1),
-        Settings(
-            "fused", lambda_=0.75, mu=None, background=0.02, floor=5e-6, tolerance=0.02,
-            burstiness=0.5, lead=5, length_prior=0.2,
-            shared=0.5, aligned=1, dictionary=0.7, cognates=0.7, compounds=0.6, blend=True,
-            feedback=2, feedback_keeps=3,
-        ),
+        fused_for(USUAL_LENGTH),
     )
-}  # fmt: skip
+}
 
 
-def _of_scorer(saved: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
+def _of_scorer(saved: Mapping[str, Any], changes: Mapping[str, Any], mean_length: float) -> Settings:
     values = {"lambda_" if name == "lambda" else name: value for name, value in {**saved, **changes}.items()}
     scorer = values.get("scorer", "fused")
     if not isinstance(scorer, str) or scorer not in SCORERS:
@@ -138,4 +153,4 @@ def _of_scorer(saved: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings
     for name in values.keys() - known:
         nearest = get_close_matches(name, known, 1, 0)[0].rstrip("_")
         raise InputError(f"{name!r} is no setting; did you mean {nearest!r}?")
-    return replace(SCORERS[scorer], **values)
+    return replace(fused_for(mean_length) if scorer == "fused" else SCORERS[scorer], **values)
