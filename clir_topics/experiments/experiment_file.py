@@ -63,13 +63,21 @@ class Task(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Scorer:
+    """What was `asked` of `TopicSearcher`, and the settings that it gives before a collection suits them."""
+
+    asked: dict[str, Any]
+    settings: Settings
+
+
+@dataclass(frozen=True)
 class Experiment:
     file: Path
     output: Path
     corpora: dict[str, Corpus]
     analyzers: dict[str, AnalyzerSpec]
     sizes: list[tuple[int, ...]]  # each model's K, or several, or none for the default
-    scorers: list[Settings]
+    scorers: list[Scorer]
     tasks: list[Task]
     training: dict[str, Any]
     hits: int
@@ -152,15 +160,13 @@ def _sizes(grid: Section) -> list[tuple[int, ...]]:
     return sizes
 
 
-def _scorer(section: Section, name: str) -> Settings:
+def _scorer(section: Section, name: str) -> Scorer:
     """Each scorer has a table of its own, since one λ for all would make `muptm` the same as `unigram`."""
     section.allow(["settings", *(key for key in SCORERS[name].as_dict() if key != "scorer")])
     saved = section.source("settings") if "settings" in section.values else None
     changes = {key: value for key, value in section.values.items() if key != "settings"}
-    if changes.get("feedback") is True:  # the scorer's own weight
-        del changes["feedback"]
     with section.blame():
-        return Settings.choose(saved, scorer=name, **changes)
+        return Scorer({"scorer": name, "settings": saved, **changes}, Settings.choose(saved, scorer=name, **changes))
 
 
 def _evaluation(section: Section) -> dict[str, Any]:

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 from clir_topics.errors import InputError
 from clir_topics.evaluation import compare, evaluate
 from clir_topics.evaluation.report import write_plot, write_report
-from clir_topics.experiments.experiment_file import Collection, Experiment, Task, read_experiment
+from clir_topics.experiments.experiment_file import Collection, Experiment, Scorer, Task, read_experiment
 from clir_topics.experiments.steps import Step, run_steps
 from clir_topics.experiments.summary import SUMMARY_FILES, Result, write_summary
 from clir_topics.experiments.toml_section import suggest
 from clir_topics.formats import read_topics
 from clir_topics.index import TopicIndex
-from clir_topics.retrieval import Settings, TopicSearcher, search_topics
+from clir_topics.retrieval import TopicSearcher, search_topics
 from clir_topics.storage.atomic import StrPath, atomic_file, beside
 from clir_topics.training import Model, train_and_save
 
@@ -51,12 +51,13 @@ class _Grid:
         self._experiment, self._threads = experiment, threads
         self._fits = [_Fit(corpus, size) for corpus in experiment.corpora for size in experiment.sizes]
         # Each task has the same runs. Lucene's scorers use no model, so each has one.
-        self._runs: dict[str, tuple[_Fit | None, Settings]] = {}
+        self._runs: dict[str, tuple[_Fit | None, Scorer]] = {}
         for scorer in experiment.scorers:
-            if scorer.is_lucene:
-                self._runs[scorer.scorer] = (None, scorer)
+            name = scorer.settings.scorer
+            if scorer.settings.is_lucene:
+                self._runs[name] = (None, scorer)
             else:
-                self._runs |= {f"{fit}.{scorer.scorer}": (fit, scorer) for fit in self._fits}
+                self._runs |= {f"{fit}.{name}": (fit, scorer) for fit in self._fits}
         baseline = experiment.comparison.get("baseline")
         if baseline is not None and baseline not in self._runs:
             message = f"eval.baseline: there is no run {baseline!r}; {suggest(baseline, self._runs)}"
@@ -131,17 +132,18 @@ class _Grid:
         experiment, (fit, scorer) = self._experiment, self._runs[name]
         lucene, run = self._lucene(task.collection), self._folder(task) / f"{name}.run"
         topic_index = self._topic_index(task.collection, fit or self._fits[0])
-        dictionary = task.dictionary if scorer.dictionary else None
+        dictionary = task.dictionary if scorer.settings.dictionary else None
         options: dict[str, Any] = task.reading | {"hits": experiment.hits, "run_tag": name}
 
         def search(_: bool) -> None:
             searcher = TopicSearcher(
-                lucene, task.topic_language, settings=scorer, topic_index=topic_index, dictionary=dictionary
+                lucene, task.topic_language, topic_index=topic_index, dictionary=dictionary, **scorer.asked
             )
             search_topics(searcher, task.topics, run, threads=self._threads, **options)
 
         inputs = [lucene, task.topics, *filter(None, [topic_index if fit else None, dictionary])]
-        return Step("search", [run, Path(f"{run}.json")], inputs, scorer.as_dict() | options, search)
+        settings = scorer.settings.as_dict() | options | {"asked": sorted(scorer.asked)}
+        return Step("search", [run, Path(f"{run}.json")], inputs, settings, search)
 
     def _evaluate(self, task: Task) -> Step:
         experiment, folder = self._experiment, self._folder(task)
@@ -160,7 +162,7 @@ class _Grid:
                 {
                     "corpus": fit.corpus if fit else "",
                     "num_topics": self._size(fit) if fit else [],
-                    "scorer": scorer.scorer,
+                    "scorer": scorer.settings.scorer,
                     "topics": len(evaluation.topics),
                     "means": evaluation.means[name],
                 }

@@ -56,8 +56,6 @@ class TopicSearcher:
         encoding: str | None = None,
         **changes: Any,
     ) -> None:
-        if changes.get("feedback") is True:
-            del changes["feedback"]
         self.indexes = open_indexes(_listed(index), _listed(topic_index))
         mean_length = float(np.concatenate([one.lengths for one in self.indexes]).mean())
         self.settings = Settings.choose(settings, mean_length, scorer=scorer, **changes)

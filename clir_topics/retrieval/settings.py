@@ -75,6 +75,8 @@ class Settings:
     ) -> "Settings":
         """A scorer's settings for a collection, then those `saved` by `tune`, then the `changes` that are not None."""
         changes = {name: value for name, value in changes.items() if value is not None}
+        if isinstance(changes.get("feedback"), bool) and not changes.pop("feedback"):  # True keeps the scorer's weight
+            changes["feedback"] = 0
         if isinstance(saved, Settings):
             return _of_scorer(saved.as_dict(), changes, mean_length)
         if saved is None:

@@ -1,4 +1,5 @@
 import csv
+import json
 from collections import Counter
 
 from click.testing import CliRunner
@@ -7,6 +8,7 @@ from clir_topics.cli import main
 from clir_topics.experiments.grid import run_experiment
 from clir_topics.formats import read_run
 from clir_topics.index import TopicIndex
+from clir_topics.retrieval.settings import fused_for
 
 
 def verbs(outcome):
@@ -82,3 +84,19 @@ def test_an_existing_index_is_searched_with_a_dictionary_and_left_unchanged(clef
     assert {path: path.read_bytes() for path in (folder / "mine").rglob("*") if path.is_file()} == before
     (folder / "en-nl.tsv").write_text("river\tstroom\n")
     assert verbs(run_experiment(folder / "small.toml", dry_run=True)) == {"search": 1, "eval": 1, "summarise": 1}
+
+
+def test_an_experiment_searches_with_the_settings_that_search_would_choose(clef_experiment):
+    folder = clef_experiment.parent
+    (folder / "small.toml").write_text(
+        """
+        grid.directions = "en->nl"
+        search.fused = { lambda = 0.9, feedback = true }
+        corpora.debates = { en = "europarl/txt/en", nl = "europarl/txt/nl" }
+        topic_sets.2001.en = { topics = "clef/2001/topics.en.txt" }
+        topic_sets.2001.nl = { documents = ["clef/nrc94-95", "clef/ad94-95"], qrels = "clef/2001/qrels.nl" }
+        """
+    )
+    run_experiment(folder / "small.toml")
+    (sidecar,) = folder.glob("small-results/runs/*/*.run.json")
+    assert json.loads(sidecar.read_text())["settings"] == fused_for(20).as_dict() | {"lambda": 0.9}
