@@ -1,6 +1,6 @@
 """Choosing the mixture's weights on the user's judgments, and measuring the choice on queries it has not seen."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -14,6 +14,7 @@ from clir_topics.formats import read_qrels, read_topics
 from clir_topics.progress import progress_bar
 from clir_topics.retrieval import Settings, TopicSearcher
 from clir_topics.retrieval.coverage import check_queries
+from clir_topics.retrieval.ranking import best
 from clir_topics.retrieval.runs import protect_output
 from clir_topics.storage.atomic import StrPath
 
@@ -54,7 +55,8 @@ def tune(
         raise InputError(f"{len(queries)} judged topics cannot make {folds} folds; give from 2 to that many folds")
     check_queries(searcher, list(queries.values()))
     judgments = {qid: judgments[qid] for qid in queries}
-    relevant = {qid: {d for d, grade in own.items() if grade >= relevance_level} for qid, own in judgments.items()}
+    relevant = [{docid for docid, grade in own.items() if grade >= relevance_level} for own in judgments.values()]
+    objective = _Objective(searcher, list(queries.values()), relevant, hits)
 
     def run(settings: Settings, qids: Sequence[str]) -> dict[str, Any]:
         return searcher.with_settings(settings).batch_search([queries[qid] for qid in qids], qids, hits, threads)
@@ -64,17 +66,17 @@ def tune(
         @cache
         def precisions(settings: Settings) -> np.ndarray:
             bar.update()
-            return _average_precisions(run(settings, list(queries)), relevant)
+            return objective.precisions(settings, threads)
 
         def fit(seen: np.ndarray) -> Settings:
             """Coordinate ascent that moves only for a gain of one standard error, so as not to fit noise."""
-            best = searcher.settings
+            chosen = searcher.settings
             for name, values in _grid(searcher):
                 for value in values:
-                    gains = (precisions(rival := replace(best, **{name: value})) - precisions(best))[seen]
+                    gains = (precisions(rival := replace(chosen, **{name: value})) - precisions(chosen))[seen]
                     if gains.mean() > gains.std() / np.sqrt(len(gains)):
-                        best = rival
-            return best
+                        chosen = rival
+            return chosen
 
         fold_of = np.random.default_rng(seed).permutation(len(queries)) % folds
         held_out: dict[str, Any] = {}
@@ -113,10 +115,28 @@ def _grid(searcher: TopicSearcher) -> Iterator[tuple[str, Sequence[Any]]]:
                 yield name, [round(weight * factor, 3) for factor in _FACTORS]
 
 
-def _average_precisions(run: Mapping[str, Sequence[Any]], relevant: Mapping[str, set[str]]) -> np.ndarray:
-    """The objective of the search. It is needed hundreds of times, and each call of `evaluate` takes seconds."""
-    precisions = []
-    for qid, hits in run.items():
-        ranks = [rank for rank, hit in enumerate(hits, 1) if hit.docid in relevant[qid]]
-        precisions.append(sum(found / rank for found, rank in enumerate(ranks, 1)) / max(len(relevant[qid]), 1))
-    return np.array(precisions)
+class _Objective:
+    """Each topic's average precision. It is needed hundreds of times, and each call of `evaluate` takes seconds."""
+
+    def __init__(
+        self, searcher: TopicSearcher, queries: Sequence[str], relevant: Sequence[set[str]], hits: int
+    ) -> None:
+        self._searcher, self._texts, self._relevant, self._hits = searcher, queries, relevant, hits
+        if not searcher.settings.is_lucene:
+            places = {docid: place for place, docid in enumerate(searcher.docids)}
+            self._places = [[places[docid] for docid in own if docid in places] for own in relevant]
+            self._queries = searcher.read(queries)
+
+    def precisions(self, settings: Settings, threads: int | None) -> np.ndarray:
+        searcher = self._searcher.with_settings(settings)
+
+        def precision(topic: int) -> float:
+            if settings.is_lucene:
+                found = [hit.docid in self._relevant[topic] for hit in searcher.search(self._texts[topic], self._hits)]
+                ranks = np.flatnonzero(found) + 1
+            else:
+                top = best(searcher.scores(self._queries[topic]), self._hits)
+                ranks = np.flatnonzero(np.isin(top, self._places[topic])) + 1
+            return (np.arange(1, len(ranks) + 1) / ranks).sum() / max(len(self._relevant[topic]), 1)
+
+        return np.array(searcher.map(precision, range(len(self._texts)), threads))

@@ -97,7 +97,7 @@ class TopicSearcher:
         if self.settings.is_lucene:
             hits = [self._lucene(query, k) for query in queries]
         else:
-            hits = self._map(lambda query: self._top(query, k), self.read(queries), threads)
+            hits = self.map(lambda query: self._top(query, k), self.read(queries), threads)
         return dict(zip(qids, hits, strict=True))
 
     def rerank(self, q: str, hits: Iterable[Any]) -> list[Hit]:
@@ -113,7 +113,7 @@ class TopicSearcher:
         if self.settings.is_lucene:
             return [self._lucene(query, len(own) or 1, own) for query, own in zip(queries, docids, strict=True)]
         pairs = zip(self.read(queries), places, strict=True)
-        return self._map(lambda pair: self._hits(self.scores(pair[0]), pair[1]), pairs, threads)
+        return self.map(lambda pair: self._hits(self.scores(pair[0]), pair[1]), pairs, threads)
 
     def explain(self, q: str, docid: str) -> list[TermExplanation]:
         """For each query term, what matched in the document and each source's share of P(term|document)."""
@@ -158,8 +158,9 @@ class TopicSearcher:
             for index, dictionary in zip(self.indexes, self._dictionaries, strict=True)
         ]
 
-    def _map(self, rank: Callable[[Any], list[Hit]], queries: Iterable[Any], threads: int | None) -> list[list[Hit]]:
-        return map_threads(rank, queries, threads if len(self.docids) >= _DOCUMENTS_FOR_THREADS else 1)
+    def map(self, function: Callable[[Any], Any], queries: Iterable[Any], threads: int | None) -> list[Any]:
+        """`function` of each query, on threads if the collection is large enough to gain by them."""
+        return map_threads(function, queries, threads if len(self.docids) >= _DOCUMENTS_FOR_THREADS else 1)
 
     def _is_known(self, query: Sequence[Query]) -> bool:
         pairs = zip(self.mixtures, query, strict=True)
