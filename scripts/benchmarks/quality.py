@@ -90,7 +90,7 @@ class DataSet:
         evaluation = evaluate(self.folder / "qrels.txt", runs, metrics=["map"])
         scores = {name: means["map"] for name, means in evaluation.means.items()}
         by_topic, qids = evaluation.per_query["fused"]["map"], list(self.queries("en"))
-        halves = {"fused, tuning half": qids[::2], "fused, other half": qids[1::2]}
+        halves = {"fused, odd topics": qids[::2], "fused, even topics": qids[1::2]}
         means = {name: sum(by_topic[qid] for qid in half) / len(half) for name, half in halves.items()}
         return {"fused": scores["fused"]} | means | scores
 
