@@ -1,7 +1,6 @@
 """`TopicSearcher`: Pyserini's `search` and `batch_search`, across languages."""
 
 import copy
-import logging
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -20,7 +19,7 @@ from clir_topics.retrieval.mixture import Mixture
 from clir_topics.retrieval.query import Query, clean, read_terms
 from clir_topics.retrieval.ranking import best
 from clir_topics.retrieval.settings import Settings
-from clir_topics.retrieval.sources import open_dictionaries, open_indexes
+from clir_topics.retrieval.sources import check_scorer, open_dictionaries, open_indexes
 from clir_topics.retrieval.topical import TopicEvidence
 from clir_topics.retrieval.weighing import WordWeigher
 from clir_topics.retrieval.words import WordEvidence
@@ -28,8 +27,6 @@ from clir_topics.storage.atomic import StrPath
 
 # Below this many documents a query is mostly Python, which threads only slow down.
 _DOCUMENTS_FOR_THREADS = 30_000
-
-logger = logging.getLogger(__name__)
 
 
 class Hit(NamedTuple):
@@ -63,17 +60,10 @@ class TopicSearcher:
         self.inputs = [*self.dictionaries, *_listed(topic_index), *(one.path for one in self.indexes)]
         self.model = self.indexes[0].model
         self.topic_language = topic_language.lower() if self.settings.is_lucene else self.model.language(topic_language)
-        if self.settings.is_lucene and len(self.indexes) > 1:
-            raise InputError(f"{self.settings.scorer} scores of several indexes do not compare; give one --index")
-        if self.dictionaries and not self.settings.dictionary:
-            logger.warning("The scorer %s reads no dictionary.", self.settings.scorer)
+        check_scorer(self.settings, self.indexes, bool(self.dictionaries))
         self._dictionaries = open_dictionaries(
             self.dictionaries if self.settings.dictionary else [], self.indexes, self.topic_language, encoding
         )
-        if self.settings.lead:
-            for one in self.indexes:
-                if one.first_positions is None:
-                    logger.warning("%s stores no positions or text, so first words get no extra weight.", one.path)
 
     def with_settings(self, settings: Settings) -> "TopicSearcher":
         """A searcher with other weights, which shares this one's indexes and what it has looked up."""

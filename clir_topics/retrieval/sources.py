@@ -1,5 +1,6 @@
 """Opening what a search reads, and refusing parts that do not belong together."""
 
+import logging
 from collections.abc import Sequence
 
 from clir_topics.errors import InputError
@@ -7,7 +8,10 @@ from clir_topics.formats import DictionaryEntry
 from clir_topics.index import TopicIndex
 from clir_topics.lexicon import Dictionary
 from clir_topics.lexicon.dictionary import read_oriented
+from clir_topics.retrieval.settings import Settings
 from clir_topics.storage.atomic import StrPath
+
+logger = logging.getLogger(__name__)
 
 
 def open_indexes(paths: Sequence[StrPath | TopicIndex], topic_indexes: Sequence[StrPath]) -> list[TopicIndex]:
@@ -50,3 +54,19 @@ def open_dictionaries(
         else None
         for index in indexes
     ]
+
+
+def check_scorer(settings: Settings, indexes: Sequence[TopicIndex], has_dictionary: bool) -> None:
+    """Refuse a scorer that these indexes cannot serve, and name any evidence that it must do without."""
+    scorer = settings.scorer
+    if settings.is_lucene and len(indexes) > 1:
+        raise InputError(f"{scorer} scores of several indexes do not compare; give one --index")
+    if 0 < settings.lambda_ < 1 and not indexes[0].model.members[0].is_probabilistic:
+        if not settings.blend:
+            raise InputError(f"LSA has no probabilities for {scorer} to mix; use --scorer muptm, which is its cosine")
+        logger.warning("LSA has no probabilities to mix, so %s uses no topics.", scorer)
+    if has_dictionary and not settings.dictionary:
+        logger.warning("The scorer %s reads no dictionary.", scorer)
+    for index in indexes:
+        if settings.lead and index.first_positions is None:
+            logger.warning("%s stores no positions or text, so first words get no extra weight.", index.path)

@@ -130,6 +130,16 @@ def test_lsa_ranks_by_cosine(index_of):
     scores = dict(TopicSearcher(index, "en", "muptm").search("macro dialog dialog", 200))
     np.testing.assert_allclose([scores[d] for d in index.docids], index.mixtures[0].dense() @ point, atol=1e-5)
     assert TopicSearcher(index, "en").search("macro dialog")
+    with pytest.raises(InputError, match="LSA has no probabilities"):
+        TopicSearcher(index, "en", "muptm-unigram")
+
+
+def test_a_collection_of_sentences_gets_more_topics_and_less_feedback(help_model, help_index, index_of):
+    short, usual = (
+        TopicSearcher(index, "en").settings for index in (index_of(help_model, "nl", {"a": "tekst"}), help_index)
+    )
+    assert (short.lambda_, short.lead, short.feedback) == (0.55, 1, 0.4)
+    assert (usual.lambda_, usual.lead, usual.feedback) == (0.75, 5, 2)
 
 
 def test_an_explanation_names_real_words_and_its_shares_make_up_the_probability(help_index):
