@@ -130,7 +130,7 @@ def _windows(first: Tokens, second: Tokens) -> Iterator[_Window]:
         # Documents that share hardly a word, such as a word list's, have no resemblances to compare.
         if min(np.count_nonzero(side) for side in sides) < 8 * len(rows):
             continue
-        words = min(np.median([len(tokens[row]) for row in rows]) for tokens in (first, second))
+        words = min(np.median([len(tokens[row]) for row in rows.tolist()]) for tokens in (first, second))
         least_honest = min(HONEST_CORRELATION, HONEST_CORRELATION_PER_WORD * words)
         yield _Window(rows, *_correlate(*map(_by_lag, sides)), least_honest)
 

@@ -125,7 +125,7 @@ def _seat(customers: Customers, tables: np.ndarray, table_topics: np.ndarray) ->
     in_use = np.bincount(table_topics[taken]) > 0
     served = np.zeros(len(tables), np.int32)
     served[moved_to[taken]] = (np.cumsum(in_use) - 1)[table_topics[taken]]
-    tables, capacity = moved_to[tables], in_use.sum() + _NEW_TOPICS_PER_SWEEP
+    tables, capacity = moved_to[tables], int(in_use.sum()) + _NEW_TOPICS_PER_SWEEP
 
     def by_topic(rows: np.ndarray, num_rows: int) -> np.ndarray:
         return _tally(rows * np.int64(capacity) + served[tables], num_rows * capacity).reshape(-1, capacity)
