@@ -84,7 +84,11 @@ def test_only_a_line_feed_ends_a_line(save):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"PK\x03\x04sheet", "binary"), (gzip.compress(b"text\n" * 99)[:-9], "cut short"), (b"\xff\xfea\0b", "not valid")],
+    [
+        (b"PK\x03\x04sheet", "binary"),
+        (gzip.compress(b"text\n" * 99, mtime=0)[:-9], "cut short"),
+        (b"\xff\xfea\0b", "not valid"),
+    ],
 )
 def test_binary_and_damaged_files_are_refused(save, content, cause):
     with pytest.raises(InputError, match=cause):
