@@ -1,6 +1,5 @@
 """Documents that say the same thing in several languages, as term ids."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -17,7 +16,7 @@ from clir_topics.lucene import Analyzer, AnalyzerSpec, TermEncoder, is_lucene_in
 from clir_topics.lucene.batches import batches
 from clir_topics.progress import progress_bar
 from clir_topics.resources import require_memory
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.atomic import StrPath, as_list
 from clir_topics.storage.bundle import Storable, content_digest
 from clir_topics.tokens import Tokens
 
@@ -131,7 +130,7 @@ def source_pairs(sources: Sources) -> list[tuple[str, StrPath]]:
     return [
         (language.lower(), path)
         for language, paths in (sources.items() if isinstance(sources, Mapping) else sources)
-        for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
+        for path in as_list(paths)
     ]
 
 

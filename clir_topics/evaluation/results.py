@@ -16,7 +16,7 @@ from clir_topics.evaluation.metrics import CURVE, parse_metrics
 from clir_topics.evaluation.scoring import check_scoring, ranked_grades, score_rankings
 from clir_topics.evaluation.topic_ids import match_topic_ids, some
 from clir_topics.formats import read_qrels
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.atomic import StrPath, as_list
 
 logger = logging.getLogger(__name__)
 
@@ -94,7 +94,7 @@ def evaluate(
 
 def name_runs(runs: StrPath | Iterable[StrPath]) -> dict[str, Path]:
     """Each run under its file name, or its path where two names are equal."""
-    paths = [Path(runs)] if isinstance(runs, str | os.PathLike) else [Path(run) for run in runs]
+    paths = [Path(run) for run in as_list(runs)]
     sidecars = {Path(f"{path}.json") for path in paths}.intersection(paths)  # as `runs/*` brings in
     if sidecars:
         logger.info(f"Left out as the settings of a run: {some(sorted(path.name for path in sidecars))}.")

@@ -123,7 +123,7 @@ class _Objective:
     ) -> None:
         self._searcher, self._texts, self._relevant, self._hits = searcher, queries, relevant, hits
         if not searcher.settings.is_lucene:
-            places = {docid: place for place, docid in enumerate(searcher.docids)}
+            places = searcher.places
             self._places = [[places[docid] for docid in own if docid in places] for own in relevant]
             self._queries = searcher.read(queries)
 

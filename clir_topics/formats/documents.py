@@ -1,7 +1,6 @@
 """Collections: the documents of files, folders, archives and ir_datasets."""
 
 import logging
-import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -14,7 +13,7 @@ from clir_topics.formats.folders import members
 from clir_topics.formats.records import Document, DocumentRecord
 from clir_topics.formats.text import TextFile, quoted
 from clir_topics.limits import MAX_DOCUMENT_CHARACTERS, MAX_ID_CHARACTERS
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.atomic import StrPath, as_list
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +35,7 @@ def read_records(
     sources: StrPath | Sequence[StrPath], language: str | None, encoding: str | None
 ) -> Iterator[DocumentRecord]:
     seen: set[str] = set()
-    for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
+    for source in as_list(sources):
         count, has_text = len(seen), False
         for name, (line, docid, text, *rest) in _source_records(source, language, encoding):
             docid = docid.strip()

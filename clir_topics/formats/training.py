@@ -1,6 +1,5 @@
 """Training corpora: however they are aligned on disk, documents that belong together get the same id."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -15,7 +14,7 @@ from clir_topics.formats.folders import members
 from clir_topics.formats.links import Page, PageNames, link_groups, read_links, resolve_links
 from clir_topics.formats.records import Document, DocumentRecord
 from clir_topics.formats.text import TextFile, open_text
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.atomic import StrPath, as_list
 
 
 @dataclass
@@ -58,7 +57,7 @@ def read_training(
     pages. All others are aligned by id. With several corpora, ids start with the corpus's number.
     """
     corpora = [_Corpus(paths, encoding) for paths in _group(sources)]
-    link_files = [links] if isinstance(links, str | os.PathLike) else links or []
+    link_files = as_list(links)
     for _, path in sources if line_parallel or link_files else ():
         if Path(path).is_fifo():
             raise InputError("aligning reads this twice, which a pipe does not allow; give a file", path)

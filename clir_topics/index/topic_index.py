@@ -1,6 +1,5 @@
 """A Lucene index together with θ, exact counts and a copy of the model: all that a search needs."""
 
-import os
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from clir_topics.index.mixtures import read_mixtures
 from clir_topics.lucene import AnalyzerSpec, LuceneIndex, is_lucene_index
 from clir_topics.models.topics import Mixtures
 from clir_topics.resources import thread_count
-from clir_topics.storage.atomic import StrPath, protect_inputs
+from clir_topics.storage.atomic import StrPath, as_list, protect_inputs
 from clir_topics.storage.bundle import MANIFEST, Bundle, open_bundle, read_manifest
 from clir_topics.training import Model
 
@@ -70,7 +69,7 @@ class TopicIndex:
         threads = thread_count(threads)
         build = Build(index, auxiliary, model, analyzer, overwrite, resume, check_vocabulary, threads, scheduler)
         if input:
-            build.from_collection([input] if isinstance(input, str | os.PathLike) else input, encoding)
+            build.from_collection(as_list(input), encoding)
         else:
             build.from_lucene()
         return cls.open(index, topic_index)

@@ -135,8 +135,14 @@ class IndexVocabulary:
         return np.argsort(-self._model.vocabularies[language].counts, kind="stable")[:_COMMON_WORDS]
 
     def _frequencies(self, terms: Iterable[str]) -> np.ndarray:
-        places = [(bisect_left(self._terms, term, hi=len(self._terms) - 1), term) for term in terms]
-        return np.array([self._counts[at] if self._terms[at] == term else 0 for at, term in places], np.int64)
+        ids = find_terms(self._terms, terms)
+        return np.where(ids < 0, 0, self._counts[ids]).astype(np.int64)
+
+
+def find_terms(known: list[str], terms: Iterable[str]) -> np.ndarray:
+    """Each term's place among the sorted `known`, or -1."""
+    places = ((bisect_left(known, term), term) for term in terms)
+    return np.array([place if known[place : place + 1] == [term] else -1 for place, term in places], np.int64)
 
 
 def _main_terms(spec: AnalyzerSpec, words: Sequence[str]) -> list[str]:

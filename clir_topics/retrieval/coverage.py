@@ -54,5 +54,4 @@ def check_queries(searcher: TopicSearcher, queries: Sequence[str]) -> dict[str, 
 
 def _known_share(searcher: TopicSearcher, queries: Sequence[str], language: str) -> float:
     counts, terms = searcher.model.count_terms(queries[:500], language)
-    frequencies = counts.sum(axis=0)
-    return frequencies @ (searcher.model.vocabularies[language].ids(terms) >= 0) / max(frequencies.sum(), 1)
+    return searcher.model.known_share(counts.sum(axis=0), terms, language)

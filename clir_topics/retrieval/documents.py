@@ -3,11 +3,11 @@
 import numpy as np
 
 from clir_topics.index import TopicIndex
+from clir_topics.index.positions import HEAD
 from clir_topics.lexicon import Weights
 from clir_topics.retrieval.kernels import add_rows
 
 LEAD_WORDS = 10
-_RECORDED_POSITIONS = 64
 
 
 class DocumentModels:
@@ -17,7 +17,7 @@ class DocumentModels:
         self._postings, self._positions = index.postings, index.first_positions if lead else None
         self._bonuses = np.zeros(256, np.float32)
         if self._positions is not None:
-            self._bonuses[:_RECORDED_POSITIONS] = lead * np.exp(-np.arange(_RECORDED_POSITIONS) / LEAD_WORDS)
+            self._bonuses[:HEAD] = lead * np.exp(-np.arange(HEAD) / LEAD_WORDS)
         granted = np.concatenate([[0], np.cumsum(self._bonuses)])
         self.lengths = (index.lengths + granted[np.minimum(index.lengths, 256)]).astype(np.float32)
         self.collection = index.term_counts / max(index.term_counts.sum(), 1)

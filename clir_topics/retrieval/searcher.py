@@ -1,7 +1,6 @@
 """`TopicSearcher`: Pyserini's `search` and `batch_search`, across languages."""
 
 import copy
-import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, chain
@@ -23,7 +22,7 @@ from clir_topics.retrieval.sources import check_scorer, open_dictionaries, open_
 from clir_topics.retrieval.topical import TopicEvidence
 from clir_topics.retrieval.weighing import WordWeigher
 from clir_topics.retrieval.words import WordEvidence
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.atomic import StrPath, as_list
 
 # Below this many documents a query is mostly Python, which threads only slow down.
 _DOCUMENTS_FOR_THREADS = 30_000
@@ -53,11 +52,11 @@ class TopicSearcher:
         encoding: str | None = None,
         **changes: Any,
     ) -> None:
-        self.indexes = open_indexes(_listed(index), _listed(topic_index))
+        self.indexes = open_indexes(as_list(index), as_list(topic_index))
         mean_length = float(np.concatenate([one.lengths for one in self.indexes]).mean())
         self.settings = Settings.choose(settings, mean_length, scorer=scorer, **changes)
-        self.dictionaries = _listed(dictionary)
-        self.inputs = [*self.dictionaries, *_listed(topic_index), *(one.path for one in self.indexes)]
+        self.dictionaries = as_list(dictionary)
+        self.inputs = [*self.dictionaries, *as_list(topic_index), *(one.path for one in self.indexes)]
         self.model = self.indexes[0].model
         self.topic_language = topic_language.lower() if self.settings.is_lucene else self.model.language(topic_language)
         check_scorer(self.settings, self.indexes, bool(self.dictionaries))
@@ -176,20 +175,17 @@ class TopicSearcher:
         return list(map(Hit._make, found))
 
     @cached_property
-    def _places(self) -> dict[str, int]:
+    def places(self) -> dict[str, int]:
+        """Each docid's place in `docids`."""
         return {docid: place for place, docid in enumerate(self.docids)}
 
     def _place(self, docid: str) -> int:
-        if docid not in self._places:
+        if docid not in self.places:
             raise InputError(f"the document {docid!r} is not in the index; check that both are of one collection")
-        return self._places[docid]
+        return self.places[docid]
 
     def locate(self, docid: str) -> tuple[int, int]:
         """Which index holds the document, and its number there."""
         place = self._place(docid)
         starts = [start for start in accumulate(map(len, self.indexes), initial=0) if start <= place]
         return len(starts) - 1, place - starts[-1]
-
-
-def _listed(value: Any) -> list[Any]:
-    return [] if value is None else [value] if isinstance(value, str | os.PathLike | TopicIndex) else list(value)

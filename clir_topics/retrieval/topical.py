@@ -9,6 +9,9 @@ from clir_topics.index import TopicIndex
 from clir_topics.lexicon import Weights
 from clir_topics.retrieval.kernels import add_rows
 
+# At `fused`'s tolerance, this visits the topics in which a word is likelier than it is on average.
+TOLERANCE_SCALE = 50
+
 
 class TopicEvidence:
     """φ is sparse counts plus β, and θ is sparse weights plus a prior, so the sum has three cheap parts:
@@ -44,13 +47,14 @@ class TopicEvidence:
     def add(self, row: int, weight: float, totals: np.ndarray, tolerance: float = 0) -> None:
         """Add weight·P(q|d) to `totals`.
 
-        Where a topic's φ is under `tolerance` of q's average probability, its average θ stands in for θ[d,k].
+        Where φ[k,q] is under TOLERANCE_SCALE·`tolerance` times q's average probability, the topic's average θ stands
+        in for θ[d,k].
         """
         constant = 0.0
         totals += np.float32(weight) * self._smoothing
         for member, mixtures in enumerate(self._index.mixtures):
             phi, usual = self.counted(row, member).scaled(weight / len(self._members)), self.usual[member]
-            strong = phi.values >= 50 * tolerance * (phi.values @ usual[phi.ids])
+            strong = phi.values >= TOLERANCE_SCALE * tolerance * (phi.values @ usual[phi.ids])
             self._add_topics(member, phi.where(strong), totals)
             constant += phi.values[~strong] @ usual[phi.ids[~strong]]
             totals += np.float32(phi.values @ mixtures.prior[phi.ids]) * mixtures.prior_share

@@ -1,6 +1,5 @@
 """Which of an index's terms stand for a query term: what each source says of P(q|t), before it is weighed."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -9,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from clir_topics.index import TopicIndex
+from clir_topics.index.vocabulary import find_terms
 from clir_topics.lexicon import Cognates, Dictionary, Lexicon, Weights
 from clir_topics.retrieval.query import Query, QueryTerm
 from clir_topics.training.lexicons import induced_method, model_lexicon
@@ -56,7 +56,7 @@ class WordEvidence:
 
     def shared(self, term: QueryTerm) -> Weights:
         """The same characters, unless they are a function word of the query language that documents quote."""
-        ids = self._ids(term.shared)
+        ids = find_terms(self.index.terms, term.shared)
         ids = ids[ids >= 0]
         if not self.is_monolingual and self.seen(term) > max(self._own_total / 2000, 50):
             ids = ids[10 * self.terms_in_training[ids] > self.in_language(term)]
@@ -77,7 +77,7 @@ class WordEvidence:
             return Weights.of()
         parts = []
         for entry, likelihood in zip(*Weights.total(map(self._dictionary.likelihoods, term.phrases)), strict=True):
-            ids = self._ids(self._dictionary.phrases[entry])
+            ids = find_terms(self.index.terms, self._dictionary.phrases[entry])
             if ids.min() >= 0:
                 parts.append(Weights.of(ids, 1 / self.index.term_counts[ids]).normalized().scaled(likelihood))
         return Weights.total(parts)
@@ -121,12 +121,6 @@ class WordEvidence:
 
     def _word(self, term: QueryTerm) -> int:
         return self._own.ids([term.term])[0]
-
-    def _ids(self, terms: Iterable[str]) -> np.ndarray:
-        """Each term's id in the index, or -1."""
-        known = self.index.terms
-        places = ((bisect_left(known, term), term) for term in terms)
-        return np.array([place if known[place : place + 1] == [term] else -1 for place, term in places], np.int64)
 
     @cached_property
     def _likelihoods(self) -> sparse.csr_array:

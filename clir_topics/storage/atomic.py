@@ -18,6 +18,13 @@ StrPath = str | os.PathLike[str]
 _TEXT: dict[str, Any] = {"encoding": "utf-8", "newline": ""}
 
 
+def as_list(given: Any) -> list[Any]:
+    """An argument that may be one path or object, several, or None."""
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str | os.PathLike) else [given]
+
+
 def beside(path: StrPath, purpose: str) -> Path:
     """The hidden sibling that holds a lock, a draft or checkpoints for the output at `path`."""
     path = Path(path).resolve()

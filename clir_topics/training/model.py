@@ -66,12 +66,16 @@ class Model:
         position = self.languages.index(self.language(language))
         return 0 if self.settings["concatenate"] else position
 
+    def known_share(self, frequencies: np.ndarray, terms: Sequence[str], language: str) -> float:
+        """The share of a text, given as each term's frequency, that training saw. 0 for an empty one."""
+        return frequencies @ (self.vocabularies[self.language(language)].ids(terms) >= 0) / (frequencies.sum() or 1)
+
     def require_known(self, frequencies: np.ndarray, terms: Sequence[str], language: str) -> None:
         """Refuse text, given as each term's frequency, of which training saw next to nothing."""
-        known = frequencies @ (self.vocabularies[self.language(language)].ids(terms) >= 0)
-        if known < _LEAST_KNOWN_SHARE * frequencies.sum():
+        known = self.known_share(frequencies, terms, language)
+        if frequencies.any() and known < _LEAST_KNOWN_SHARE:
             raise InputError(
-                f"the model knows only {known / frequencies.sum():.0%} of the words in this {language} text; "
+                f"the model knows only {known:.0%} of the words in this {language} text; "
                 "check its language and encoding"
             )
 
