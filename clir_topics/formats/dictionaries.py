@@ -3,9 +3,14 @@
 import math
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import count
+from typing import Any
 
+import numpy as np
 import orjson
 
 from clir_topics.errors import InputError
@@ -25,15 +30,45 @@ _HEADINGS = ("source", "target", "src", "tgt", "trg", "word", "translation")
 _WEIGHT_HEADINGS = ("probability", "prob", "p", "weight", "score")
 
 
+@dataclass(frozen=True, eq=False)
+class DictionaryTable:
+    """Entry i translates `sources[rows[i]]` as `targets[columns[i]]`. Its weight is NaN if the file gives none."""
+
+    sources: list[str]
+    targets: list[str]
+    rows: np.ndarray
+    columns: np.ndarray
+    weights: np.ndarray
+    is_psq: bool = False
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def turned(self) -> "DictionaryTable":
+        return replace(self, sources=self.targets, targets=self.sources, rows=self.columns, columns=self.rows)
+
+    def entries(self) -> list[DictionaryEntry]:
+        places = zip(self.rows.tolist(), self.columns.tolist(), self.weights.tolist(), strict=True)
+        return [DictionaryEntry(self.sources[i], self.targets[j], None if p != p else p) for i, j, p in places]
+
+
 def read_dictionary(
     path: StrPath, *, languages: Sequence[str] = (), encoding: str | None = None
 ) -> list[DictionaryEntry]:
     """The entries, whose sides may have several words. `languages` guard against a misread encoding."""
+    return read_dictionary_table(path, languages=languages, encoding=encoding).entries()
+
+
+def read_dictionary_table(
+    path: StrPath, *, languages: Sequence[str] = (), encoding: str | None = None
+) -> DictionaryTable:
+    """`read_dictionary` as arrays, in which each word stands once."""
+    is_psq = False
     if files := dictd_files(path):
         found = list(dictd_entries(*files, languages, encoding))
     else:
         with open_text(path, languages, encoding) as file:
-            found = list(_json_entries(file) if is_json(file) else _table_entries(file, languages))
+            found = list(_json_entries(file) if (is_psq := is_json(file)) else _table_entries(file, languages))
     logarithms = _are_logarithms(found, path)
     spelling = cache(_spelling)
     entries = [
@@ -45,7 +80,15 @@ def read_dictionary(
     ]
     if not entries:
         raise InputError("this holds no translations; check the path", path)
-    return list(dict.fromkeys(entries))
+    sources, targets, weights = zip(*dict.fromkeys(entries), strict=True)
+    (sources, rows), (targets, columns) = _numbered(sources), _numbered(targets)
+    return DictionaryTable(sources, targets, rows, columns, np.array(weights, float), is_psq)
+
+
+def _numbered(words: Iterable[str]) -> tuple[Any, np.ndarray]:
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    places = np.fromiter(map(numbers.__getitem__, words), np.int32)
+    return list(numbers), places
 
 
 def _spelling(term: str) -> str:

@@ -25,11 +25,50 @@ def read_topics(
     topic_source: str | None = None,
     encoding: str | None = None,
 ) -> dict[str, str]:
-    """Each topic's query, by the id that a run gives it.
+    """Each topic's query: the texts of `read_topic_fields`, joined."""
+    topics = read_topic_fields(source, language=language, fields=fields, topic_source=topic_source, encoding=encoding)
+    return {topic_id: " ".join(texts.values()) for topic_id, texts in topics.items()}
 
-    The query joins `fields`, by default the title and description. Where a topic has several versions,
-    `language` and `topic_source` (such as "human") choose one.
+
+def read_topic_fields(
+    source: StrPath,
+    *,
+    language: str,
+    fields: str | Sequence[str] | None = None,
+    topic_source: str | None = None,
+    encoding: str | None = None,
+) -> dict[str, dict[str, str]]:
+    """Each topic's texts among `fields` (by default `title` and `desc`), by the id that a run gives it.
+
+    Where a topic has several versions, `language` and `topic_source` ("human", "machine" or a name) choose one.
     """
+    records = _records(source, language, encoding)
+    chosen = _from_source(_in_language(records, language, source), topic_source, source)
+    names = _field_names(fields, chosen, source)
+    topics: dict[str, dict[str, str]] = {}
+    for record in chosen:
+        topic_id = run_form(record.id.strip())
+        if len(topic_id.split()) != 1:
+            raise InputError(f"a topic needs an id without spaces, not {quoted(topic_id)}", source, record.line)
+        if topic_id in topics:
+            raise InputError(f"topic {quoted(topic_id)} occurs twice; keep one", source, record.line)
+        topics[topic_id] = _texts(record, names, source)
+    if empty := [topic_id for topic_id, texts in topics.items() if not texts]:
+        if len(empty) == len(topics):
+            raise InputError("no topic has any text; name it title, description or query", source)
+        log.warning("%s: %d topics have no text, such as %s", source, len(empty), quoted(empty[0]))
+    if absent := sorted({record.id for record in records} - {record.id for record in chosen}):
+        log.warning("%s: left out %d topics that lack this version, such as %s", source, len(absent), quoted(absent[0]))
+    return topics
+
+
+def topic_sources(source: StrPath, *, language: str, encoding: str | None = None) -> list[str]:
+    """The names of the versions in `language` that the topics hold, such as "human translation"."""
+    records, code = _records(source, language, encoding), language_code(language)
+    return sorted({each.source for each in records if each.source and language_code(each.language or "") == code})
+
+
+def _records(source: StrPath, language: str, encoding: str | None) -> list[TopicRecord]:
     if dataset := find_dataset(source, "queries"):
         records = list(dataset_topics(dataset, source))
     else:
@@ -37,23 +76,7 @@ def read_topics(
             records = list(file_topics(file))
     if not records:
         raise InputError("this holds no topics; check the path", source)
-    chosen = _from_source(_in_language(records, language, source), topic_source, source)
-    names = _field_names(fields, chosen, source)
-    queries: dict[str, str] = {}
-    for record in chosen:
-        topic_id = run_form(record.id.strip())
-        if len(topic_id.split()) != 1:
-            raise InputError(f"a topic needs an id without spaces, not {quoted(topic_id)}", source, record.line)
-        if topic_id in queries:
-            raise InputError(f"topic {quoted(topic_id)} occurs twice; keep one", source, record.line)
-        queries[topic_id] = _query(record, names, source)
-    if empty := [topic_id for topic_id, query in queries.items() if not query]:
-        if len(empty) == len(queries):
-            raise InputError("no topic has any text; name it title, description or query", source)
-        log.warning("%s: %d topics have no text, such as %s", source, len(empty), quoted(empty[0]))
-    if absent := sorted({record.id for record in records} - {record.id for record in chosen}):
-        log.warning("%s: left out %d topics that lack this version, such as %s", source, len(absent), quoted(absent[0]))
-    return queries
+    return records
 
 
 def _in_language(records: list[TopicRecord], language: str, source: StrPath) -> list[TopicRecord]:
@@ -74,6 +97,8 @@ def _from_source(records: list[TopicRecord], wanted: str | None, source: StrPath
         matches = offered
     elif not offered:
         raise InputError("these topics name no sources; leave out --topic-source", source)
+    elif wanted.lower() == "machine":  # NeuCLIR and HC4 name a machine's translation after its system
+        matches = [name for name in offered if name not in ("original", "human translation")]
     else:
         matches = [wanted] if wanted in offered else [name for name in offered if wanted.lower() in name.lower()]
     if len(matches) != 1:
@@ -100,11 +125,11 @@ def _field_names(fields: str | Sequence[str] | None, records: list[TopicRecord],
     return list(dict.fromkeys(names))
 
 
-def _query(record: TopicRecord, names: list[str], source: StrPath) -> str:
+def _texts(record: TopicRecord, names: list[str], source: StrPath) -> dict[str, str]:
     fields = {"title": record.fields.get("text", "")} | record.fields
-    query = " ".join(filter(None, map(fields.get, names)))
-    if len(query) > MAX_QUERY_CHARACTERS:
+    if sum(len(fields.get(name, "")) for name in names) > MAX_QUERY_CHARACTERS:
         raise InputError(
             f"this query passes the limit of {MAX_QUERY_CHARACTERS:,} characters; shorten it", source, record.line
         )
-    return unicodedata.normalize("NFC", " ".join(query.split()))
+    texts = {name: unicodedata.normalize("NFC", " ".join(fields.get(name, "").split())) for name in names}
+    return {name: text for name, text in texts.items() if text}
