@@ -15,8 +15,7 @@ from clir_topics.progress import progress_bar
 from clir_topics.retrieval import Settings, TopicSearcher
 from clir_topics.retrieval.coverage import check_queries
 from clir_topics.retrieval.ranking import best
-from clir_topics.retrieval.runs import protect_output
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath, check_outputs
 
 _FACTORS = (0, 0.3, 3)
 _SCALED = ("feedback", "lead", "length_prior", "feedback_topics", "shared", "dictionary", "cognates", "compounds")
@@ -47,7 +46,7 @@ def tune(
     **reading: Any,
 ) -> Tuning:
     """Cross-validate the searcher's settings, and write them to `output` for `search --settings`."""
-    protect_output(searcher, output, topics, qrels)
+    check_outputs([output], [topics, qrels, *searcher.inputs])
     texts, judgments = read_topics(topics, language=searcher.topic_language, **reading), read_qrels(qrels)
     partners = match_topic_ids(judgments, texts, str(topics))
     queries = {judged: texts[given] for judged, given in partners.items()}

@@ -1,6 +1,7 @@
 """θ as dense vectors, in the JSONL that Pyserini's and Anserini's dense indexers read."""
 
 import logging
+import re
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +36,8 @@ def export_vectors(
         raise InputError(f"the model has no member {member}; give one from 0 to {members - 1}")
     if members > 1:
         logger.info("Exporting member %d of %s; --member chooses another.", member, opened.model)
-    with atomic_file(file, binary=True) as stream, progress_bar("Exporting", "documents", len(opened)) as bar:
+    # No receipt, since Pyserini would read it as one more file of vectors.
+    with atomic_file(file, True, _is_export) as stream, progress_bar("Exporting", "documents", len(opened)) as bar:
         for start in range(0, len(opened), _BATCH_DOCUMENTS):
             batch = slice(start, start + _BATCH_DOCUMENTS)
             vectors = np.ascontiguousarray(opened.mixtures[member].dense(batch), np.float32)
@@ -45,3 +47,8 @@ def export_vectors(
                 stream.write(orjson.dumps(record, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE))
             bar.update(len(vectors))
     return file
+
+
+def _is_export(file: Path) -> bool:
+    with open(file, "rb") as stream:
+        return bool(re.match(rb'{"id":(".*"),"docid":\1,"vector":\[', stream.readline(2**16)))

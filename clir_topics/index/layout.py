@@ -11,7 +11,7 @@ import xxhash
 from clir_topics.errors import InputError
 from clir_topics.lucene import AnalyzerSpec
 from clir_topics.storage.atomic import StrPath, beside
-from clir_topics.storage.bundle import MANIFEST, is_bundle, read_manifest
+from clir_topics.storage.bundle import is_bundle, read_manifest
 
 KIND = "topic index"
 AUXILIARY = "clir-topics"
@@ -39,12 +39,8 @@ def saved_settings(auxiliary: Path) -> dict[str, Any]:
 
 def is_auxiliary(folder: Path) -> bool:
     """Whether `folder` holds an auxiliary index, sound or damaged, and nothing else."""
-    if is_bundle(folder, KIND):
-        return True
-    return (
-        not saved_settings(folder)
-        and (folder / "theta_by_topic.0.data.npy").exists()
-        and all(entry.suffix == ".npy" or entry.name in (MANIFEST, MODEL) for entry in folder.iterdir())
+    return is_bundle(folder, KIND) or (
+        not saved_settings(folder) and (folder / "term_counts.npy").exists() and is_bundle(folder)
     )
 
 

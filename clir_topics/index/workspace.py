@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,10 +11,14 @@ from time import monotonic
 from typing import Any
 
 from clir_topics.errors import InputError
-from clir_topics.storage.atomic import atomic_file, beside
+from clir_topics.storage.atomic import atomic_file
+from clir_topics.storage.guard import beside, check_replaceable
 
 # A build of more work than this is never dropped unless the user deletes it.
 PRECIOUS_SECONDS = 120
+
+# The record, the drafts and the chunks of θ, and the hidden files by which each is written.
+_OWN_NAME = re.compile(r"\.?(settings\.json|lucene|clir-topics|[0-9a-f]{32})(\..+)?")
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +39,7 @@ class Workspace:
     @contextmanager
     def opened(self, resume: bool) -> Iterator["Workspace"]:
         """The folder goes when the block ends well, or when bad input stops a build with little to lose."""
+        check_replaceable(self.folder, True, _is_workspace)
         saved = json.loads(self._record.read_bytes()) if self._record.exists() else None
         resuming = resume and saved is not None
         if resuming:
@@ -53,7 +59,7 @@ class Workspace:
 
     def record(self) -> None:
         """Note that all work so far is on disk."""
-        with atomic_file(self._record) as stream:
+        with atomic_file(self._record, ours=Path.is_file) as stream:
             json.dump({"settings": self._settings, "seconds": self.seconds}, stream)
 
     def refusal(self, changed: str) -> InputError:
@@ -84,3 +90,7 @@ class Workspace:
     def _discard(self) -> None:
         self._record.unlink(missing_ok=True)  # first, so that a half-deleted folder is never resumed
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _is_workspace(folder: Path) -> bool:
+    return all(_OWN_NAME.fullmatch(entry.name) for entry in folder.iterdir())

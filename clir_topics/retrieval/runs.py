@@ -12,7 +12,7 @@ from clir_topics.formats import clef_form, read_run, read_topics, write_run
 from clir_topics.progress import progress_bar
 from clir_topics.retrieval.coverage import check_queries
 from clir_topics.retrieval.searcher import Hit, TopicSearcher
-from clir_topics.storage.atomic import StrPath, protect_inputs
+from clir_topics.storage.guard import StrPath, check_outputs, is_stream
 from clir_topics.version import __version__
 
 Run = dict[str, dict[str, float]]
@@ -84,10 +84,8 @@ def rerank_run(
 
 def protect_output(searcher: TopicSearcher, output: StrPath | None, *inputs: StrPath | None) -> None:
     """Refuse an output that would replace an input, or a file of an index."""
-    if output is None:
-        return
-    for path in (output, f"{output}.json"):
-        protect_inputs(path, [*inputs, *searcher.inputs])
+    if output is not None and not is_stream(output):
+        check_outputs([output, f"{output}.json"], [*inputs, *searcher.inputs])
 
 
 def _query_of(qid: str, queries: Mapping[str, str], topics: StrPath, run: StrPath | None) -> str:

@@ -57,6 +57,7 @@ class TopicSearcher:
         self.settings = Settings.choose(settings, mean_length, scorer=scorer, **changes)
         self.dictionaries = as_list(dictionary)
         self.inputs = [*self.dictionaries, *as_list(topic_index), *(one.path for one in self.indexes)]
+        self.inputs += [] if isinstance(settings, Settings) else [settings]
         self.model = self.indexes[0].model
         self.topic_language = topic_language.lower() if self.settings.is_lucene else self.model.language(topic_language)
         check_scorer(self.settings, self.indexes, bool(self.dictionaries))

@@ -12,8 +12,8 @@ from typing import IO, Any
 from filelock import FileLock, Timeout
 
 from clir_topics.errors import InputError
-
-StrPath = str | os.PathLike[str]
+from clir_topics.storage.guard import StrPath, beside, check_file, check_replaceable, is_stream, write_receipt
+from clir_topics.storage.guard import protect_inputs as protect_inputs
 
 _TEXT: dict[str, Any] = {"encoding": "utf-8", "newline": ""}
 
@@ -23,25 +23,6 @@ def as_list(given: Any) -> list[Any]:
     if given is None:
         return []
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str | os.PathLike) else [given]
-
-
-def beside(path: StrPath, purpose: str) -> Path:
-    """The hidden sibling that holds a lock, a draft or checkpoints for the output at `path`."""
-    path = Path(path).resolve()
-    return path.with_name(f".{path.name}.{purpose}")
-
-
-def protect_inputs(output: StrPath, inputs: Iterable[StrPath | None]) -> None:
-    """Refuse an output that is one of the inputs, a folder that holds one, or a file of an input folder."""
-    target = Path(output).resolve()
-    for source in inputs:
-        if source is None:
-            continue
-        place = Path(source).resolve()
-        if place.is_relative_to(target):
-            raise InputError(f"writing here would replace the input {source}; choose another output", output)
-        if target.is_file() and target.is_relative_to(place):
-            raise InputError(f"this file lies in the input {source}; choose an output outside it", output)
 
 
 @contextmanager
@@ -59,16 +40,17 @@ def sole_writer(path: StrPath) -> Iterator[None]:
 
 
 @contextmanager
-def atomic_file(path: StrPath, binary: bool = False) -> Iterator[IO[Any]]:
-    """An open file, UTF-8 unless `binary`, that replaces `path` when the block ends without error."""
+def atomic_file(path: StrPath, binary: bool = False, ours: Callable[[Path], bool] | None = None) -> Iterator[IO[Any]]:
+    """An open file, UTF-8 unless `binary`, that replaces `path` when the block ends without error.
+
+    It leaves a receipt, unless `ours` can tell such a file by its content.
+    """
     kind, options = ("b", {}) if binary else ("t", _TEXT)
-    if Path(path).is_dir():
-        raise InputError("this is a folder; give a file's name", path)
-    # A pipe must not be renamed over, nor the file to which a shell has sent /dev/stdout.
-    if Path(path).exists() and (not Path(path).is_file() or str(Path(path).parent) in ("/dev", "/dev/fd")):
+    if is_stream(path):
         with open(path, f"a{kind}", **options) as stream:
             yield stream
         return
+    check_file(path, ours)
     draft = beside(path, f"{os.getpid()}.partial")
     draft.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -76,20 +58,12 @@ def atomic_file(path: StrPath, binary: bool = False) -> Iterator[IO[Any]]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
+        check_file(path, ours)
+        if ours is None:
+            write_receipt(path, draft)
         draft.replace(Path(path).resolve())
     finally:
         draft.unlink(missing_ok=True)
-
-
-def check_replaceable(path: StrPath, overwrite: bool, ours: Callable[[Path], bool]) -> None:
-    """Refuse `path` unless it is absent, empty, or a folder of `ours` that the user asked to overwrite."""
-    path = Path(path)
-    if not path.exists() or (path.is_dir() and not any(path.iterdir())):
-        return
-    if not (path.is_dir() and ours(path)):
-        raise InputError("this holds files that this command did not write; choose another output", path)
-    if not overwrite:
-        raise InputError("this exists already; pass --overwrite to replace it", path)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """A folder of `.npy` arrays under one JSON manifest, which holds a checksum of every file and of itself."""
 
-import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -14,10 +13,11 @@ import xxhash
 from scipy import sparse
 
 from clir_topics.errors import InputError
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath, file_digest
 from clir_topics.version import __version__
 
-FORMAT_VERSION = 1
+# The format in which each kind is written. Earlier ones are still read.
+FORMAT_VERSIONS = {"model": 1, "checkpoint": 1, "topic index": 1}
 MANIFEST = "manifest.json"
 _MATRIX_PARTS = ("data", "indices", "indptr", "shape")
 
@@ -68,10 +68,10 @@ def seal(folder: Path, kind: str, metadata: Mapping[str, Any]) -> str:
     """Write the manifest over the arrays in `folder`, and return its digest. Subfolders are only named."""
     manifest: dict[str, Any] = {
         "kind": kind,
-        "format_version": FORMAT_VERSION,
+        "format_version": FORMAT_VERSIONS.get(kind, 1),
         "package_version": __version__,
         "metadata": metadata,
-        "files": {file.name: _file_digest(file) for file in sorted(folder.glob("*.npy"))},
+        "files": {file.name: file_digest(file) for file in sorted(folder.glob("*.npy"))},
         "folders": sorted(entry.name for entry in folder.iterdir() if entry.is_dir()),
     }
     manifest["digest"] = _manifest_digest(manifest)
@@ -87,7 +87,7 @@ def open_bundle(path: StrPath, kind: str) -> Bundle:
     for name, digest in manifest["files"].items():
         file = folder / name
         damaged = InputError(f"this file is missing, cut short or edited; copy or build the {kind} again", file)
-        if not file.is_file() or _file_digest(file) != digest:
+        if not file.is_file() or file_digest(file) != digest:
             raise damaged
         try:
             arrays[file.stem] = np.asarray(np.load(file, mmap_mode="r", allow_pickle=False))
@@ -106,13 +106,14 @@ def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
     damaged = InputError(f"this file is cut short or edited; copy or build the {kind} again", file)
     try:
         manifest = json.loads(file.read_bytes())
-        found, newer = manifest["kind"], manifest["format_version"] > FORMAT_VERSION
+        found, known = manifest["kind"], FORMAT_VERSIONS.get(manifest["kind"], 1)
+        newer = manifest["format_version"] > known
     except (ValueError, KeyError, TypeError):
         raise damaged from None
     if newer:
         raise InputError(
             f"this {kind} has format {manifest['format_version']} and this release reads up to "
-            f"{FORMAT_VERSION}; upgrade clir-topics",
+            f"{known}; upgrade clir-topics",
             folder,
         )
     if manifest.pop("digest", None) != (digest := _manifest_digest(manifest)):
@@ -122,14 +123,22 @@ def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
     return manifest | {"digest": digest}
 
 
-def is_bundle(folder: Path, kind: str) -> bool:
-    """Whether `folder` holds a `kind` and nothing else, so that replacing it loses nothing of the user's."""
+def is_bundle(folder: Path, kind: str | None = None) -> bool:
+    """Whether `folder` holds a `kind` and nothing else at any depth, so that replacing it loses nothing of the user's.
+
+    With no `kind`, any will do, even one whose manifest is damaged.
+    """
+    if not folder.is_dir():
+        return False
+    entries = [entry for entry in folder.iterdir() if entry.name not in (MANIFEST, ".DS_Store")]
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        written = {MANIFEST, ".DS_Store", *manifest["files"], *manifest["folders"]}
-        return manifest["kind"] == kind and {entry.name for entry in folder.iterdir()} <= written
+        found, written = manifest["kind"], {*manifest["files"], *manifest["folders"]}
     except (OSError, ValueError, KeyError, TypeError):
-        return False
+        found, written = None, {entry.name for entry in entries if entry.suffix == ".npy" or entry.is_dir()}
+    return kind in (None, found) and all(
+        entry.name in written and (entry.is_file() or is_bundle(entry)) for entry in entries
+    )
 
 
 def _plain_arrays(values: Mapping[str, Storable]) -> Iterator[tuple[str, np.ndarray]]:
@@ -141,11 +150,6 @@ def _plain_arrays(values: Mapping[str, Storable]) -> Iterator[tuple[str, np.ndar
         else:
             for part in _MATRIX_PARTS:
                 yield f"{name}.{part}", np.asarray(getattr(value, part))
-
-
-def _file_digest(file: Path) -> str:
-    with open(file, "rb") as stream:
-        return hashlib.file_digest(stream, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
 
 
 def _manifest_digest(manifest: Mapping[str, Any]) -> str:

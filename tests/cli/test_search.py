@@ -64,3 +64,12 @@ def test_tune_prints_held_out_map(clir, common, help_topics, tmp_path):
     arguments = "--topics", help_topics[0], "--qrels", QRELS, "--output", tmp_path / "s.json", "--hits", 10
     assert clir("tune", *common, *arguments, "--scorer", "bm25").stdout.startswith("Held-out MAP  0.")
     assert json.loads((tmp_path / "s.json").read_text())["scorer"] == "bm25"
+
+
+@pytest.mark.parametrize(("as_settings", "cause"), [(True, "replace the input"), (False, "did not write")])
+def test_a_sidecar_takes_no_file_of_the_users(clir, common, help_topics, tmp_path, as_settings, cause):
+    (tmp_path / "tuned.json").write_text('{"mu": 50}')
+    settings = ["--settings", tmp_path / "tuned.json"] * as_settings
+    result = clir("search", *common, "--topics", help_topics[0], *settings, "--output", tmp_path / "tuned")
+    assert result.exit_code == 1 and cause in result.stderr
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"tuned.json": '{"mu": 50}'}

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from clir_topics.errors import InputError
 from clir_topics.formats import read_run, trec_order, write_run
+from clir_topics.storage.atomic import atomic_file
 
 close_scores = st.builds(
     lambda base, nudge: base + nudge,
@@ -56,10 +57,12 @@ def test_a_run_has_trecs_columns_and_a_sidecar(tmp_path):
     ],
 )
 def test_what_a_run_cannot_hold_leaves_the_old_one(save, scores, tag, cause):
-    path = save("old")
+    path = save("")
+    with atomic_file(path) as stream:
+        stream.write("old")
     with pytest.raises(InputError, match=cause):
         write_run(path, {"1": {"fine": 1.0}, "2": scores}, tag, {})
-    assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
+    assert [file.read_text() for file in path.parent.iterdir() if file.suffix != ".written"] == ["old"]
 
 
 @pytest.mark.parametrize(

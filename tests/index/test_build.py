@@ -92,13 +92,13 @@ def test_an_existing_index_needs_overwrite(model, dutch, as_file, tmp_path):
     assert len(TopicIndex.build(input=as_file(dutch[:4]), overwrite=True, **places)) == 4
 
 
-@pytest.mark.parametrize("users", ["index", "file", "file in θ's folder", "documents"])
+@pytest.mark.parametrize("users", ["index", "notes.txt", "clir-topics/a.npy", "clir-topics/model/a.txt", "documents"])
 def test_what_the_user_wrote_is_never_replaced(built, model, collection, change, tmp_path, users):
     folder = tmp_path / "nl"
     if users != "index":
         shutil.copytree(built.path, folder)
-    if users.startswith("file"):
-        (folder / ("notes.txt" if users == "file" else "clir-topics/mine.npy")).write_text("mine")
+    if "." in users:
+        (folder / users).write_text("mine")
     else:
         change(folder, add=[Document("mine", "tabel")], flags=(*DUTCH, "-storePositions"))
     before = files(folder)

@@ -7,7 +7,8 @@ from itertools import count
 import pytest
 
 from clir_topics.errors import InputError
-from clir_topics.storage.atomic import atomic_file, atomic_folder, finish_replacing, protect_inputs, sole_writer
+from clir_topics.storage.atomic import atomic_file, atomic_folder, finish_replacing, sole_writer
+from clir_topics.storage.guard import check_outputs, protect_inputs
 
 # Kills itself before the n-th thing that it does to the file system.
 KILLED_WRITER = """
@@ -23,7 +24,7 @@ def audit(event, arguments):
             os.kill(os.getpid(), signal.SIGKILL)
 sys.addaudithook(audit)
 if how == "file":
-    with atomic.atomic_file(path + "/a") as stream:
+    with atomic.atomic_file(path + "/a", ours=bool) as stream:
         stream.write("new")
 else:
     with atomic.atomic_folder(path, True, lambda folder: True) as draft:
@@ -62,7 +63,8 @@ def test_a_kill_at_any_step_leaves_the_old_output_or_the_whole_new_one(tmp_path,
 
 
 def test_a_full_disk_leaves_the_old_file_and_no_draft(tmp_path):
-    (tmp_path / "run").write_text("old")
+    with atomic_file(tmp_path / "run") as stream:
+        stream.write("old")
     code = """
 import resource, sys
 from clir_topics.storage.atomic import atomic_file
@@ -71,7 +73,7 @@ with atomic_file(sys.argv[1]) as stream:
     stream.write("new" * 100)
 """
     assert "File too large" in python(code, tmp_path / "run", capture_output=True).stderr
-    assert os.listdir(tmp_path) == ["run"]
+    assert sorted(os.listdir(tmp_path)) == [".run.written", "run"]
     assert (tmp_path / "run").read_text() == "old"
 
 
@@ -84,7 +86,7 @@ def test_standard_output_sent_to_a_file_is_added_to_and_not_replaced(tmp_path):
 
 
 def test_a_link_is_written_through_and_stays_a_link(tmp_path):
-    (tmp_path / "real").write_text("old")
+    (tmp_path / "real").touch()
     (tmp_path / "link").symlink_to("real")
     with atomic_file(tmp_path / "link") as stream:
         stream.write("né\n")
@@ -125,3 +127,27 @@ def test_an_output_may_not_replace_an_input(tmp_path, output, source):
     protect_inputs(tmp_path / "docs" / "new", [None, tmp_path / source])
     with pytest.raises(InputError, match="the input"):
         protect_inputs(tmp_path / output, [None, tmp_path / source])
+
+
+def test_a_file_is_replaced_only_while_it_is_as_we_wrote_it(tmp_path):
+    for text in ("first", "second"):
+        with atomic_file(tmp_path / "table") as stream:
+            stream.write(text)
+    (tmp_path / "table").write_text("second, with my notes")
+    (tmp_path / "thesis").write_text("mine")
+    for name in ("table", "thesis"):
+        before = (tmp_path / name).read_text()
+        with pytest.raises(InputError, match="did not write"), atomic_file(tmp_path / name):
+            pass
+        assert (tmp_path / name).read_text() == before
+
+
+def test_a_file_that_appears_during_the_work_is_kept(tmp_path):
+    with pytest.raises(InputError, match="did not write"), atomic_file(tmp_path / "run"):
+        (tmp_path / "run").write_text("mine")
+    assert contents(tmp_path) == {"run": "mine"}
+
+
+def test_two_outputs_may_not_share_a_file(tmp_path):
+    with pytest.raises(InputError, match="two outputs"):
+        check_outputs([tmp_path / "a", None, tmp_path / "b" / ".." / "a"], [])
