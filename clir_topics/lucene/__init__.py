@@ -5,7 +5,9 @@ from clir_topics.lucene.encoder import TermEncoder
 from clir_topics.lucene.jvm import start_jvm
 from clir_topics.lucene.languages import LANGUAGES, AnalyzerSpec
 from clir_topics.lucene.postings import Postings
+from clir_topics.lucene.ranking import Similarity
 from clir_topics.lucene.reader import LuceneIndex, is_lucene_index
+from clir_topics.lucene.rm3 import rm3_weights
 from clir_topics.lucene.writer import LuceneWriter
 
 __all__ = [
@@ -15,8 +17,10 @@ __all__ = [
     "LuceneIndex",
     "LuceneWriter",
     "Postings",
+    "Similarity",
     "TermEncoder",
     "Token",
     "is_lucene_index",
+    "rm3_weights",
     "start_jvm",
 ]

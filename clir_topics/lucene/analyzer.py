@@ -1,6 +1,7 @@
 """Lucene's analyzers: text in, terms and their places in the text out."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
@@ -41,6 +42,9 @@ class Analyzer:
 
     def tokens(self, text: str) -> list[Token]:
         return self.tokens_of([text])[0]
+
+    def term_counts(self, text: str) -> Counter[str]:
+        return Counter(self.columns([text])[0])
 
     def tokens_of(self, texts: Sequence[str]) -> list[list[Token]]:
         terms, starts, ends, offsets = self.columns(texts)

@@ -1,42 +1,48 @@
 """BM25 and query likelihood, exactly as Pyserini's `LuceneSearcher` ranks by them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from clir_topics.errors import InputError
 from clir_topics.limits import MAX_QUERY_CHARACTERS
 from clir_topics.lucene import loops
-from clir_topics.lucene.analyzer import Analyzer, well_formed
 from clir_topics.lucene.fields import ID_FIELD, TEXT_FIELD
 from clir_topics.lucene.jvm import java_class
 from clir_topics.lucene.loops import call
 
 
-def similarity(scorer: str, k1: float, b: float, mu: float) -> Any:
-    if scorer == "bm25" and 0 <= k1 < math.inf and 0 <= b <= 1:
-        return _search_class("similarities.BM25Similarity")(float(k1), float(b))
-    if scorer == "qld" and 0 < mu < math.inf:
-        return _search_class("similarities.LMDirichletSimilarity")(float(mu))
-    raise InputError("Lucene scores by bm25, with k1 of 0 or more and b from 0 to 1, or by qld, with mu above 0")
+class Similarity(NamedTuple):
+    """Lucene's "bm25", with `k1` and `b`, or its "qld", with `mu`."""
+
+    scorer: str = "bm25"
+    k1: float = 0.9
+    b: float = 0.4
+    mu: float = 1000
+
+    def java(self) -> Any:
+        if self.scorer == "bm25" and 0 <= self.k1 < math.inf and 0 <= self.b <= 1:
+            return _search_class("similarities.BM25Similarity")(float(self.k1), float(self.b))
+        if self.scorer == "qld" and 0 < self.mu < math.inf:
+            return _search_class("similarities.LMDirichletSimilarity")(float(self.mu))
+        raise InputError("Lucene scores by bm25, with k1 of 0 or more and b from 0 to 1, or by qld, with mu above 0")
 
 
-def bag_of_words(text: str, analyzer: Analyzer, docids: Iterable[str] | None) -> Any:
+def bag_of_words(weights: Mapping[str, float], docids: Iterable[str] | None) -> Any:
     """A query in which nothing is syntax. With `docids`, it matches those documents and no others."""
     _search_class("IndexSearcher").setMaxClauseCount(2 * MAX_QUERY_CHARACTERS)
-    generator = java_class("io.anserini.search.query.BagOfWordsQueryGenerator")()
-    words = generator.buildQuery(TEXT_FIELD, analyzer.java, well_formed(text))
-    if docids is None:
-        return words
-    ids = java_class("java.util.ArrayList")()
-    for docid in docids:
-        ids.add(id_term(docid).bytes())
     occur, query = _search_class("BooleanClause$Occur"), _search_class("BooleanQuery$Builder")()
-    query.add(words, occur.SHOULD)
-    query.add(_search_class("TermInSetQuery")(ID_FIELD, ids), occur.FILTER)
+    for term, weight in weights.items():
+        word = _search_class("TermQuery")(text_term(term))
+        query.add(_search_class("BoostQuery")(word, float(weight)), occur.SHOULD)
+    if docids is not None:
+        ids = java_class("java.util.ArrayList")()
+        for docid in docids:
+            ids.add(id_term(docid).bytes())
+        query.add(_search_class("TermInSetQuery")(ID_FIELD, ids), occur.FILTER)
     return query.build()
 
 
@@ -44,14 +50,16 @@ def id_term(docid: str) -> Any:
     return java_class("org.apache.lucene.index.Term")(ID_FIELD, docid)
 
 
-def top_hits(searcher: Any, query: Any, k: int) -> list[tuple[str, float]]:
-    """The best `k` documents. Equal scores are ordered by ascending id."""
-    found = searcher.search(query, k, _by_score_then_id(), False)
-    docids, scores = _hit_loop().run(found)
-    return list(zip(docids, _untied(scores), strict=True))
+def text_term(term: str) -> Any:
+    return java_class("org.apache.lucene.index.Term")(TEXT_FIELD, term)
 
 
-def _untied(scores: np.ndarray) -> list[float]:
+def top_hits(searcher: Any, query: Any, k: int) -> tuple[list[str], np.ndarray]:
+    """The ids and scores of the best `k` documents. Equal scores are ordered by ascending id."""
+    return _hit_loop().run(searcher.search(query, k, _by_score_then_id(), False))
+
+
+def untied(scores: np.ndarray) -> list[float]:
     """Anserini's scores: rounded to four places, then lowered by millionths so that a run keeps the order."""
     untied: list[float] = []
     ties = 0

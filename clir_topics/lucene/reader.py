@@ -1,7 +1,7 @@
 """One commit of a Lucene index, open for reading."""
 
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from itertools import pairwise
 from pathlib import Path
@@ -51,7 +51,7 @@ class LuceneIndex:
 
     def search(
         self,
-        query: str,
+        query: str | Mapping[str, float],
         analyzer: Analyzer,
         scorer: str = "bm25",
         k: int = 1000,
@@ -60,14 +60,28 @@ class LuceneIndex:
         mu: float = 1000,
         docids: Iterable[str] | None = None,
     ) -> list[tuple[str, float]]:
-        """Pyserini's ranking and scores. Given `docids` it ranks those, even ones without a query word."""
+        """Pyserini's ranking and scores, for a text or for terms with weights.
+
+        Given `docids` it ranks those, even ones without a query word.
+        """
+        weights = analyzer.term_counts(query) if isinstance(query, str) else query
+        found, scores = self.top(weights, ranking.Similarity(scorer, k1, b, mu), k, docids)
+        return list(zip(found, ranking.untied(scores), strict=True))
+
+    def top(
+        self, weights: Mapping[str, float], similarity: ranking.Similarity, k: int, docids: Iterable[str] | None = None
+    ) -> tuple[list[str], np.ndarray]:
+        """As `search`, with the scores as Lucene gives them. Each is the sum of the scores of the terms alone."""
         if k < 1:
             raise InputError(f"the number of hits is {k}; give 1 or more")
         with self._reading():
             searcher = self._searcher()
-            searcher.setSimilarity(ranking.similarity(scorer, k1, b, mu))
-            words = ranking.bag_of_words(query, analyzer, docids)
-            return ranking.top_hits(searcher, words, min(int(k), len(self) + 1))
+            searcher.setSimilarity(similarity.java())
+            return ranking.top_hits(searcher, ranking.bag_of_words(weights, docids), min(int(k), len(self) + 1))
+
+    def document_frequency(self, term: str) -> int:
+        with self._reading():
+            return self._reader.docFreq(ranking.text_term(term))
 
     def text(self, docid: str) -> str | None:
         """The document's stored text. None if there is no such document, or the index stores no text."""
