@@ -7,6 +7,7 @@ import click
 
 from clir_topics.cli import options
 from clir_topics.cli.analyzer_options import analyzer_options
+from clir_topics.models import METHODS
 
 _BY_SIZE = "[default: by the corpus's size]"
 
@@ -21,7 +22,7 @@ _BY_SIZE = "[default: by the corpus's size]"
 )
 @click.option("--output", type=options.PATH, required=True, help="The model's folder.")
 @click.option("--num-topics", type=int, multiple=True, metavar="K ...", help=f"One fit for each. {_BY_SIZE}")
-@click.option("--method", type=click.Choice(["gibbs", "variational", "hdp", "plsa", "lsa"]), default="gibbs")
+@click.option("--method", type=click.Choice(list(METHODS)), default="gibbs")
 @click.option("--concatenate", is_flag=True, help="Merge counterparts into one document and one vocabulary.")
 @click.option("--iterations", type=int, help="Gibbs sweeps or rounds of EM. [default: by method and size]")
 @click.option("--seed", type=int, default=0, help="The same seed gives the same model on any threads.")

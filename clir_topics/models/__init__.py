@@ -13,6 +13,8 @@ _MODULES = {
     "Topics": "topics",
     "VariationalLDA": "variational",
 }
+# `train --method`, and its estimator.
+METHODS = {"gibbs": "BiLDA", "variational": "VariationalLDA", "hdp": "HDP", "plsa": "PLSA", "lsa": "LSA"}
 __all__ = sorted(_MODULES)
 
 

@@ -1,7 +1,7 @@
 """The scikit-learn face that all topic estimators share."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, Self
+from typing import Any, Protocol, Self, get_type_hints
 
 import numpy as np
 from scipy import sparse
@@ -9,9 +9,9 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_array, check_is_fitted, check_non_negative
 
 from clir_topics.errors import InputError
-from clir_topics.models.fit_checks import check_fit
 from clir_topics.models.inference import infer
 from clir_topics.models.topics import Topics
+from clir_topics.validation import checked
 
 
 class Monitor(Protocol):
@@ -61,7 +61,11 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         counts = [_as_counts(side) for side in (X if _is_multilingual(X) else [X])]
         if len({side.shape[0] for side in counts}) > 1:
             raise InputError("the languages have different numbers of rows; give each one row a document")
-        check_fit(self.get_params(), counts)
+        if not any(side.count_nonzero() for side in counts):
+            raise InputError("the documents hold no words; give some that do")
+        kinds = get_type_hints(type(self).__init__, include_extras=True)
+        for name, value in self.get_params().items():
+            checked(value, kinds.get(name, Any), name)
         self.n_features_in_ = counts[0].shape[1]
         self.samples_, self.trace_ = self._fit(counts, monitor or Unmonitored())
         return self

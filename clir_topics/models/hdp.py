@@ -9,6 +9,7 @@ from scipy.special import gammaln
 from clir_topics.errors import InputError
 from clir_topics.models.estimator import Monitor, TopicEstimator
 from clir_topics.models.hdp_franchise import Customers, Seating, reorder_dishes, reseat_customers
+from clir_topics.models.parameters import Count, NumTopics, Prior, Whole
 from clir_topics.models.topics import Topics
 from clir_topics.resources import require_memory
 
@@ -32,13 +33,13 @@ class HDP(TopicEstimator):
 
     def __init__(
         self,
-        n_components: int = 100,
+        n_components: NumTopics = 100,
         *,
-        alpha: float | None = None,
-        beta: float | None = None,
-        gamma: float | None = None,
-        max_iter: int = 300,
-        random_state: int = 0,
+        alpha: Prior | None = None,
+        beta: Prior | None = None,
+        gamma: Prior | None = None,
+        max_iter: Count = 300,
+        random_state: Whole = 0,
         n_jobs: int | None = None,
     ) -> None:
         self.n_components = n_components

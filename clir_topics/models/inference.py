@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from clir_topics.errors import InputError
-from clir_topics.models.dask_client import connect
+from clir_topics.models.dask_client import connect, gather
 from clir_topics.models.fold_in import FixedTopics, fold_in
 from clir_topics.models.topics import Mixtures, Topics
 from clir_topics.resources import map_threads
@@ -41,7 +41,7 @@ def infer(
     if scheduler:
         with connect(scheduler) as client:
             shared = client.submit(FixedTopics, *fixed, pure=False)
-            parts = client.gather(client.map(fold_in, [shared] * len(batches), batches, pure=False))
+            parts = gather(client, client.map(fold_in, [shared] * len(batches), batches, pure=False))
     else:
         parts = map_threads(partial(fold_in, fixed), batches, threads)
     weights = sparse.vstack(parts, format="csr")

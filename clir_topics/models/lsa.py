@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from clir_topics.models.estimator import Monitor, TopicEstimator
+from clir_topics.models.parameters import NumTopics, Whole
 from clir_topics.models.spectral import truncated_svd
 from clir_topics.models.topics import Topics
 from clir_topics.resources import require_memory
@@ -21,7 +22,7 @@ class LSA(TopicEstimator):
     objective is the share of the matrix's squared length that the dimensions keep.
     """
 
-    def __init__(self, n_components: int = 100, *, random_state: int = 0, n_jobs: int | None = None) -> None:
+    def __init__(self, n_components: NumTopics = 100, *, random_state: Whole = 0, n_jobs: int | None = None) -> None:
         self.n_components = n_components
         self.random_state = random_state
         self.n_jobs = n_jobs

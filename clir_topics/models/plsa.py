@@ -7,6 +7,7 @@ from scipy import sparse
 
 from clir_topics.models.estimator import Monitor, TopicEstimator
 from clir_topics.models.expectation import SMALLEST_WEIGHT, Alternation, MStep, Weights
+from clir_topics.models.parameters import Count, NumTopics, Prior, Whole
 from clir_topics.models.topics import Topics
 
 
@@ -18,11 +19,11 @@ class PLSA(TopicEstimator):
 
     def __init__(
         self,
-        n_components: int = 100,
+        n_components: NumTopics = 100,
         *,
-        beta: float = 0.01,
-        max_iter: int = 200,
-        random_state: int = 0,
+        beta: Prior = 0.01,
+        max_iter: Count = 200,
+        random_state: Whole = 0,
         n_jobs: int | None = None,
     ) -> None:
         self.n_components = n_components

@@ -10,6 +10,7 @@ from scipy.special import digamma, gammaln
 from clir_topics.models.estimator import Monitor, TopicEstimator, Unmonitored
 from clir_topics.models.expectation import SMALLEST_WEIGHT, Alternation, ExpectedCounts, MStep, Weights
 from clir_topics.models.inference import infer
+from clir_topics.models.parameters import Count, NumTopics, Prior, Whole
 from clir_topics.models.topics import Topics
 
 _NEGLIGIBLE_COUNT = 1e-6
@@ -25,12 +26,12 @@ class VariationalLDA(TopicEstimator):
 
     def __init__(
         self,
-        n_components: int = 100,
+        n_components: NumTopics = 100,
         *,
-        alpha: float | None = None,
-        beta: float = 0.01,
-        max_iter: int = 200,
-        random_state: int = 0,
+        alpha: Prior | None = None,
+        beta: Prior = 0.01,
+        max_iter: Count = 200,
+        random_state: Whole = 0,
         n_jobs: int | None = None,
     ) -> None:
         self.n_components = n_components

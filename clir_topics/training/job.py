@@ -26,6 +26,8 @@ class Job:
     def __init__(
         self, corpus: AlignedCorpus, asked: TrainingSettings, threads: int | None, scheduler: str | None
     ) -> None:
+        if asked.concatenate and len(corpus.languages) == 1:
+            raise InputError("--concatenate does not apply to one language; leave it out")
         tokens = sum(len(side.ids) for side in corpus.tokens.values())
         size = CorpusSize(len(corpus), tokens // len(corpus.languages))
         settings = asked.resolved(size)
@@ -38,8 +40,6 @@ class Job:
         for estimator in self.estimators:
             estimator.set_params(n_jobs=self.threads)
             if scheduler:
-                if "scheduler" not in estimator.get_params():
-                    raise InputError(f"--method {asked.method} does not run on a cluster; leave out --scheduler")
                 estimator.set_params(scheduler=scheduler)
 
     def run(self, check_alignment: bool, checkpoint: Checkpoint, resume: bool = False) -> Model:

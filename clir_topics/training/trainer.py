@@ -12,6 +12,7 @@ from clir_topics.training.checkpoint import Checkpoint
 from clir_topics.training.job import Job
 from clir_topics.training.model import Model, is_model
 from clir_topics.training.settings import TrainingSettings
+from clir_topics.validation import checked, flag
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ def train(
     **settings: Any,
 ) -> Model:
     """Fit topics and lexicons in memory. `settings` are the fields of `TrainingSettings`."""
-    job = Job(corpus, TrainingSettings(num_topics, **settings), threads, scheduler)
+    job = Job(corpus, _asked({"num_topics": num_topics, **settings}, scheduler), threads, scheduler)
     return job.run(check_alignment, Checkpoint())
 
 
@@ -49,7 +50,7 @@ def train_and_save(
 
     `corpus` may be what `AlignedCorpus.read` takes, and is then read once the output is known to be free.
     """
-    asked, checkpoint = TrainingSettings(**settings), Checkpoint(output)
+    asked, checkpoint = _asked(settings, scheduler), Checkpoint(output)
     if not isinstance(corpus, AlignedCorpus):
         protect_inputs(output, [*links, *(path for _, path in source_pairs(corpus))])
     with sole_writer(output):
@@ -71,3 +72,9 @@ def train_and_save(
         model.save(output, overwrite)
         checkpoint.discard()
     return model
+
+
+def _asked(settings: dict[str, Any], scheduler: str | None) -> TrainingSettings:
+    asked = checked(settings, TrainingSettings, spell=flag)
+    asked.check_scheduler(scheduler)
+    return asked

@@ -100,6 +100,32 @@ def test_a_scheduler_without_workers_is_one_line():
         BiLDA(2, scheduler=empty.scheduler_address).fit(COUNTS)
 
 
+def test_when_every_worker_dies_training_stops_with_one_line_and_can_be_resumed(local, caplog):
+    class Killer(Recorder):
+        def step(self, iteration, objective):
+            if iteration == 3:
+                worker.kill()
+            return super().step(iteration, objective)
+
+    with LocalCluster(n_workers=0, **LOOPBACK) as empty:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", empty.scheduler_address, "--no-nanny"]
+        addresses = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        worker, recorder = subprocess.Popen([*command, *addresses]), Killer()
+        try:
+            empty.wait_for_workers(1, timeout=120)
+            with (
+                dask.config.set({"distributed.comm.timeouts.connect": "2s"}),
+                pytest.raises(InputError, match=r"^every Dask worker has died, and none came back in 2 s.*--resume$"),
+            ):
+                clone(ESTIMATOR).set_params(scheduler=empty.scheduler_address).fit(COUNTS, monitor=recorder)
+        finally:
+            worker.kill()
+            worker.wait()
+    assert "Waiting 2 s" in caplog.text
+    resumed = clone(ESTIMATOR).fit(COUNTS, monitor=Recorder(recorder.states[-1]))
+    assert np.array_equal(resumed.trace_, local.trace_)
+
+
 def test_a_missing_extra_is_named():
     program = """
 import sys

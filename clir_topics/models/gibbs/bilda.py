@@ -13,6 +13,7 @@ from clir_topics.models.gibbs.chain import Chain
 from clir_topics.models.gibbs.evidence import Evidence
 from clir_topics.models.gibbs.progress import Progress
 from clir_topics.models.gibbs.remote import remote_sweeps
+from clir_topics.models.parameters import Count, NumBlocks, NumTopics, Prior, Whole
 from clir_topics.models.topics import Topics
 from clir_topics.resources import require_memory
 
@@ -34,17 +35,17 @@ class BiLDA(TopicEstimator):
 
     def __init__(
         self,
-        n_components: int = 100,
+        n_components: NumTopics = 100,
         *,
-        alpha: float | None = None,
-        beta: float = 0.01,
-        max_iter: int = 200,
+        alpha: Prior | None = None,
+        beta: Prior = 0.01,
+        max_iter: Count = 200,
         learn_priors: bool = False,
-        burn_in: int | None = None,
-        n_samples: int = 1,
-        sample_spacing: int = 10,
-        n_blocks: int | None = None,
-        random_state: int = 0,
+        burn_in: Whole | None = None,
+        n_samples: Count = 1,
+        sample_spacing: Count = 10,
+        n_blocks: NumBlocks | None = None,
+        random_state: Whole = 0,
         n_jobs: int | None = None,
         scheduler: str | None = None,
     ) -> None:

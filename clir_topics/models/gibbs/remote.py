@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from clir_topics.models.dask_client import connect
+from clir_topics.models.dask_client import connect, gather
 from clir_topics.models.gibbs.blocks import Shard
 from clir_topics.models.gibbs.chain import Chain, Schedule
 from clir_topics.models.gibbs.kernel import Block, sample_block
@@ -42,7 +42,8 @@ def remote_sweeps(chain: Chain, scheduler: str) -> Iterator[Callable[[Schedule],
                     rows[block.group] = at(part, getitem, results[part], 1)
                 totals = at(0, sum, [at(part, getitem, result, 2) for part, result in enumerate(results)], totals)
             assignments = [at(part, getitem, result, 0) for part, result in enumerate(results)]
-            chain.assignments, chain.rows, chain.totals = client.gather([assignments, rows, totals])
+            *parts, chain.totals = gather(client, [*assignments, *rows, totals])
+            chain.assignments, chain.rows = parts[: len(rows)], parts[len(rows) :]
 
         yield sweep
 

@@ -96,7 +96,7 @@ def test_empty_documents_unused_words_and_a_silent_language_do_no_harm():
     ("parameters", "message"),
     [
         ({"n_components": 0}, "n_components is 0"),
-        ({"n_components": 20_001}, "from 1 to 20,000"),
+        ({"n_components": 20_001}, "from 1 up to 20,000"),
         ({"max_iter": 2.5}, "whole number"),
         ({"random_state": None}, "random_state is None"),
         ({"alpha": 0}, "alpha is 0"),
