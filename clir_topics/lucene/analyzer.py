@@ -1,8 +1,9 @@
 """Lucene's analyzers: text in, terms and their places in the text out."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from clir_topics.lucene.fields import TEXT_FIELD
 from clir_topics.lucene.jvm import java_class, java_lock
 from clir_topics.lucene.languages import LUCENE_ANALYZERS, AnalyzerSpec, has_korean_analyzer
 from clir_topics.lucene.loops import call
+from clir_topics.normalization import normalize, original_spans
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -28,15 +30,28 @@ class Token(NamedTuple):
     end: int
 
 
-class Analyzer:
-    """The analyzer that a spec or a language code describes. Threads may share it."""
+class Columns(NamedTuple):
+    """The tokens of many texts. Those of text `i` lie in `offsets[i]:offsets[i + 1]`."""
 
-    def __init__(self, spec: AnalyzerSpec | str) -> None:
-        self.spec = AnalyzerSpec(spec) if isinstance(spec, str) else spec
+    terms: list[str]
+    starts: list[int]
+    ends: list[int]
+    offsets: np.ndarray
+
+
+class Analyzer:
+    """The analyzer that a spec or a language code describes. Threads may share it.
+
+    It normalises text first. Pyserini does not, nor did format 1, so their terms can hold "’" or a soft hyphen.
+    To match such terms, give `knows`, which says whether a term exists: a word that exists as typed is left so.
+    """
+
+    def __init__(self, spec: AnalyzerSpec | str, knows: Callable[[str], object] | None = None) -> None:
+        self.spec, self.knows = AnalyzerSpec(spec) if isinstance(spec, str) else spec, knows
 
     @property
     def java(self) -> Any:
-        """The Lucene object, which Pyserini's `set_analyzer` accepts."""
+        """The Lucene object, which Pyserini's `set_analyzer` accepts. It does not normalise."""
         with java_lock:
             return _lucene_analyzer(self.spec)
 
@@ -44,26 +59,58 @@ class Analyzer:
         return self.tokens_of([text])[0]
 
     def term_counts(self, text: str) -> Counter[str]:
-        return Counter(self.columns([text])[0])
+        return Counter(self.columns([text]).terms)
 
     def tokens_of(self, texts: Sequence[str]) -> list[list[Token]]:
-        terms, starts, ends, offsets = self.columns(texts)
-        tokens = list(map(Token, terms, starts, ends))
-        return [tokens[first:last] for first, last in pairwise(offsets.tolist())]
+        return _by_text(self.columns(texts))
 
-    def columns(self, texts: Sequence[str]) -> tuple[list[str], list[int], list[int], np.ndarray]:
-        """The terms, starts and ends of all tokens. Those of text `i` lie in `offsets[i]:offsets[i + 1]`."""
-        with java_lock:
-            terms, numbers = _token_loop().run(self.java, [well_formed(text) for text in texts])
-        closing = np.flatnonzero(numbers < 0)
-        offsets = np.concatenate([[0], (closing - np.arange(len(closing))) // 2])
-        spans = numbers[numbers >= 0].reshape(-1, 2)
-        for i, text in enumerate(texts):
-            if not text.isascii() and _ASTRAL.search(text):  # Java counts each of these as two characters
-                second_halves = [found.start() + n + 1 for n, found in enumerate(_ASTRAL.finditer(text))]
-                own = spans[offsets[i] : offsets[i + 1]]
-                own -= np.searchsorted(second_halves, own)
-        return terms, spans[:, 0].tolist(), spans[:, 1].tolist(), offsets
+    def columns(self, texts: Sequence[str]) -> Columns:
+        """Starts and ends count the characters of `texts` as given."""
+        return _analyze(self.spec, texts, self.normalized(texts))
+
+    def normalized(self, texts: Sequence[str]) -> list[str]:
+        """`texts` as Lucene gets them."""
+        normal = list(map(normalize, texts))
+        if self.knows is None:
+            return normal
+        changed = [i for i, text in enumerate(texts) if text != normal[i]]
+        typed = [unicodedata.normalize("NFC", texts[i]) for i in changed]
+        for i, text, tokens in zip(changed, typed, _by_text(_analyze(self.spec, typed, typed)), strict=True):
+            normal[i], done = "", 0
+            for term, start, end in tokens:
+                if term != normalize(term) and self.knows(term):
+                    normal[i] += normalize(text[done:start]) + text[max(start, done) : end]
+                    done = end
+            normal[i] += normalize(text[done:])
+        return normal
+
+
+def _by_text(columns: Columns) -> list[list[Token]]:
+    tokens = list(map(Token, columns.terms, columns.starts, columns.ends))
+    return [tokens[first:last] for first, last in pairwise(columns.offsets.tolist())]
+
+
+def _analyze(spec: AnalyzerSpec, texts: Sequence[str], normal: list[str]) -> Columns:
+    """The tokens of `normal`, placed in `texts`."""
+    terms, numbers = _read_tokens(spec, list(map(well_formed, normal))) if texts else ([], np.empty(0, int))
+    closing = np.flatnonzero(numbers < 0)
+    offsets = np.concatenate([[0], (closing - np.arange(len(closing))) // 2])
+    spans = numbers[numbers >= 0].reshape(-1, 2)
+    for i, (text, read) in enumerate(zip(texts, normal, strict=True)):
+        if text.isascii():
+            continue
+        own = slice(offsets[i], offsets[i + 1])
+        if _ASTRAL.search(read):  # Java counts each of these as two characters
+            second_halves = [found.start() + n + 1 for n, found in enumerate(_ASTRAL.finditer(read))]
+            spans[own] -= np.searchsorted(second_halves, spans[own])
+        if read != text:
+            spans[own] = original_spans(text, read, spans[own])
+    return Columns(terms, spans[:, 0].tolist(), spans[:, 1].tolist(), offsets)
+
+
+def _read_tokens(spec: AnalyzerSpec, texts: list[str]) -> tuple[list[str], np.ndarray]:
+    with java_lock:
+        return _token_loop().run(_lucene_analyzer(spec), texts)
 
 
 def well_formed(text: str) -> str:
@@ -125,7 +172,7 @@ def _lucene_analyzer(spec: AnalyzerSpec) -> Any:
         return java_class(f"{package}.core.WhitespaceAnalyzer")()
     stopwords = []
     if spec.stopwords is not None:
-        words = java_class("java.util.Arrays").asList(*spec.stopwords)
+        words = java_class("java.util.Arrays").asList(*spec.stopwords, *map(normalize, spec.stopwords))
         stopwords.append(java_class(f"{package}.CharArraySet")(words, False))
     if spec.analyzer == "plain":
         return java_class(f"{package}.standard.StandardAnalyzer")(*stopwords)

@@ -73,6 +73,7 @@ class TermEncoder:
 
     def _analyze(self, texts: Sequence[str]) -> Tokens:
         """The forms of `texts`, from Lucene."""
+        texts = self.analyzer.normalized(texts)  # for the spellings
         terms, starts, ends, offsets = self.analyzer.columns(texts)
         owners = np.repeat(np.arange(len(texts)), np.diff(offsets)).tolist()
         spellings = [texts[owner][start:end] for owner, start, end in zip(owners, starts, ends, strict=True)]

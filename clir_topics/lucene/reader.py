@@ -64,9 +64,13 @@ class LuceneIndex:
 
         Given `docids` it ranks those, even ones without a query word.
         """
-        weights = analyzer.term_counts(query) if isinstance(query, str) else query
+        weights = self.query_terms(query, analyzer) if isinstance(query, str) else query
         found, scores = self.top(weights, ranking.Similarity(scorer, k1, b, mu), k, docids)
         return list(zip(found, ranking.untied(scores), strict=True))
+
+    def query_terms(self, text: str, analyzer: Analyzer) -> dict[str, int]:
+        """The terms of `text` with their counts, whether or not this index was made of normalised text."""
+        return Analyzer(analyzer.spec, self.document_frequency).term_counts(text)
 
     def top(
         self, weights: Mapping[str, float], similarity: ranking.Similarity, k: int, docids: Iterable[str] | None = None

@@ -42,7 +42,7 @@ def rm3_weights(
     def is_telling(term: str) -> bool:
         return bool(allowed.fullmatch(term)) and np.float32(index.document_frequency(term) / len(index)) <= _TOO_COMMON
 
-    asked = analyzer.term_counts(query)
+    asked = index.query_terms(query, analyzer)
     relevant: Counter[str] = Counter()
     for docid, score in zip(*index.top(asked, Similarity(scorer, k1, b, mu), documents), strict=True):
         for term, share in _strongest(term_counts(docid), terms, is_telling).items():

@@ -1,4 +1,4 @@
-"""Writes a Lucene index in Pyserini's layout, with positions and stored text."""
+"""Writes a Lucene index in Pyserini's layout, with positions, and with the text stored as it was given."""
 
 import errno
 from collections import deque
@@ -12,6 +12,7 @@ from clir_topics.lucene.analyzer import Analyzer, well_formed
 from clir_topics.lucene.fields import ID_FIELD, TEXT_FIELD
 from clir_topics.lucene.jvm import java_calls, java_class, java_path
 from clir_topics.lucene.loops import call
+from clir_topics.normalization import normalize
 
 _BUFFER_MEGABYTES = 256
 # More would only wait for the one thread that reads the collection.
@@ -72,20 +73,23 @@ class _Adder:
     def __init__(self, writer: Any) -> None:
         stored = _document_class("Field$Store").YES
         id_field = _document_class("StringField")(ID_FIELD, "", stored)
-        text_field = _document_class("TextField")(TEXT_FIELD, "", stored)
+        text_field = _document_class("TextField")(TEXT_FIELD, "", _document_class("Field$Store").NO)
+        stored_field = _document_class("StoredField")(TEXT_FIELD, "")
         id_bytes = java_class("org.apache.lucene.util.BytesRefBuilder")()
         id_value = _document_class("BinaryDocValuesField")(ID_FIELD, id_bytes.get())
         document = _document_class("Document")()
-        for field in (id_field, id_value, text_field):
+        for field in (id_field, id_value, text_field, stored_field):
             document.add(field)
         self._ids, self._texts = loops.Variable(), loops.Variable()
-        text = call("Object Iterator.next()", self._texts.value)
+        following, text = call("Object Iterator.next()", self._texts.value), loops.Variable()
+        normal = call("static Object Objects.requireNonNullElse(Object, Object)", following, text.value)
         loop = loops.for_each(
             self._ids,
             lambda docid: loops.in_turn(
                 call("void Field.setStringValue(String)", id_field, docid),
                 call("void BytesRefBuilder.copyChars(CharSequence)", id_bytes, docid),
-                call("void Field.setStringValue(String)", text_field, text),
+                call("void Field.setStringValue(String)", stored_field, text.assign(following)),
+                call("void Field.setStringValue(String)", text_field, normal),
                 call("long IndexWriter.addDocument(Iterable)", writer, document),
             ),
         )
@@ -93,7 +97,7 @@ class _Adder:
         self._running: Any = None
 
     def start(self, pool: Any, ids: Sequence[str], texts: Sequence[str]) -> None:
-        java_texts = loops.java_iterator([well_formed(text) for text in texts])
+        java_texts = loops.java_iterator([form for text in texts for form in _stored_and_indexed(text)])
         self.wait()
         self._ids.cell.set(loops.java_iterator(list(ids)))
         self._texts.cell.set(java_texts)
@@ -102,6 +106,13 @@ class _Adder:
     def wait(self) -> None:
         if self._running is not None:
             self._running.get()
+
+
+def _stored_and_indexed(text: str) -> tuple[str, str | None]:
+    """The second is None if they are equal, so that most texts cross to Java once."""
+    stored = well_formed(text)
+    indexed = normalize(stored)
+    return stored, None if indexed == stored else indexed
 
 
 def _settings(analyzer: Analyzer) -> Any:

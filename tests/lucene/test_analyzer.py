@@ -47,9 +47,9 @@ def test_a_spec_selects_its_analyzer(spec, text, expected):
 
 
 def test_offsets_count_python_characters():
-    texts = ["𝐀 cats \ud800 𝐁𝐂 dogs", "", "the birds"]
+    texts = ["𐐨 cats \ud800 𐐩𐐪 dogs", "", "the birds"]
     assert Analyzer("en").tokens_of(texts) == [
-        [Token("𝐀", 0, 1), Token("cat", 2, 6), Token("𝐁𝐂", 9, 11), Token("dog", 12, 16)],
+        [Token("𐐨", 0, 1), Token("cat", 2, 6), Token("𐐩𐐪", 9, 11), Token("dog", 12, 16)],
         [],
         [Token("bird", 4, 9)],
     ]

@@ -13,7 +13,7 @@ from clir_topics.lucene.jvm import start_jvm
 from scripts.benchmarks.stock import StockSearcher, stock_index
 
 ENGLISH = Analyzer("en")
-WORDS = ["cats", "dog", "the", "river", "banks", "money", "été", "東", "𝐀"]
+WORDS = ["cats", "dog", "the", "river", "banks", "money", "été", "東", "𐐨"]
 QUERIES = ["cats", "river bank money money", 'dog AND (NOT "cats"~2) id:d1 * \\', "the", "", "unheard"]
 
 
