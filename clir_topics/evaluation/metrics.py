@@ -1,4 +1,4 @@
-"""The metrics on offer, under ranx's names. Each equals its counterpart in trec_eval."""
+"""The metrics on offer, under ranx's names. Each but RBP equals its counterpart in trec_eval."""
 
 import re
 from collections.abc import Iterable
@@ -9,6 +9,7 @@ from clir_topics.errors import InputError
 DEFAULT_METRICS = ("map", "precision@10", "ndcg@20", "recall@1000", "iprec")
 RECALL_LEVELS = tuple(step / 10 for step in range(11))
 CURVE = tuple(f"iprec@{level}" for level in RECALL_LEVELS)
+PERSISTENCE = 0.8  # of plain `rbp`, as NeuCLIR reports it
 
 
 class _Family(NamedTuple):
@@ -27,13 +28,12 @@ _FAMILIES = {
     "hit_rate": _Family("Success", "hit_rate|success", "needed"),
     "judged": _Family("Judged", "judged", "needed"),
 }
-_OFFERED = "map[@k], precision@k, recall[@k], r-precision, mrr[@k], ndcg[@k], hit_rate@k, judged@k and iprec"
+_OFFERED = "map[@k], precision@k, recall[@k], r-precision, mrr[@k], ndcg[@k], rbp[.p], hit_rate@k, judged@k and iprec"
 
 
 def parse_metrics(metrics: str | Iterable[str] | None) -> list[str]:
     """ranx's name for each metric, once. A string is split at commas; `iprec` stands for 11 points."""
-    if metrics is None:
-        metrics = DEFAULT_METRICS
+    metrics = metrics or DEFAULT_METRICS
     text = metrics if isinstance(metrics, str) else ",".join(metrics)
     names = [name for word in text.replace(",", " ").split() for name in _parse(word)]
     if not names:
@@ -41,17 +41,20 @@ def parse_metrics(metrics: str | Iterable[str] | None) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def split_metric(metric: str) -> tuple[str, str]:
-    """A metric's family and its cutoff, which is empty where it has none."""
-    family, _, cutoff = metric.partition("@")
-    return family, cutoff
+def split_metric(metric: str) -> tuple[str, float]:
+    """A metric's family, and its cutoff (0 for none), recall level or persistence."""
+    if metric.startswith("rbp"):
+        return "rbp", float(metric.removeprefix("rbp") or PERSISTENCE)
+    family, _, number = metric.partition("@")
+    return family, float(number) if family == "iprec" else int(number or 0)
 
 
 def heading(metric: str) -> str:
     """The metric as a paper's table names it."""
-    family, cutoff = split_metric(metric)
-    name = "iP" if metric in CURVE else _FAMILIES[family].heading
-    return f"{name}@{cutoff}" if cutoff else name
+    family, number = split_metric(metric)
+    if family in ("rbp", "iprec"):
+        return f"RBP({number})" if family == "rbp" else f"iP@{number}"
+    return _FAMILIES[family].heading + (f"@{number}" if number else "")
 
 
 def is_tested(metric: str) -> bool:
@@ -62,6 +65,8 @@ def is_tested(metric: str) -> bool:
 def _parse(word: str) -> tuple[str, ...]:
     if point := re.fullmatch(r"iprec(?:_at_recall)?(?:[@_.](0(?:\.\d)?|1(?:\.0)?)0?)?", word.lower()):
         return (f"iprec@{float(point[1])}",) if point[1] else CURVE
+    if rbp := re.fullmatch(r"rbp(?:(?:[@_]0)?(\.\d*[1-9]0*))?", word.lower()):
+        return (f"rbp{rbp[1] or ''}",)
     for name, family in _FAMILIES.items():
         if found := re.fullmatch(rf"(?:{family.name_pattern})(?:[@_.]([1-9][0-9]{{0,8}}))?", word.lower()):
             if family.cutoff == "needed" and not found[1]:

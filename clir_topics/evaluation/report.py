@@ -11,7 +11,7 @@ from clir_topics.evaluation.results import Evaluation
 from clir_topics.evaluation.significance import Comparison
 from clir_topics.evaluation.tables import curve_table, means_table
 from clir_topics.evaluation.topic_ids import match_topic_ids
-from clir_topics.storage.atomic import StrPath, protect_inputs
+from clir_topics.storage.guard import StrPath, check_outputs
 
 
 def precision_recall_figure(evaluation: Evaluation) -> Figure:
@@ -29,14 +29,14 @@ def precision_recall_figure(evaluation: Evaluation) -> Figure:
 
 def write_plot(evaluation: Evaluation, path: StrPath) -> None:
     """Save the precision-recall curves as PDF, PNG or SVG."""
-    protect_inputs(path, evaluation.inputs)
+    check_outputs([path], evaluation.inputs)
     save_figure(precision_recall_figure(evaluation), path)
 
 
 def write_report(comparison: Comparison, path: StrPath, queries: Mapping[str, str] | None = None) -> None:
     """Write one offline HTML page. `queries` gives the text to show beside each topic's id."""
     evaluation = comparison.evaluation
-    protect_inputs(path, evaluation.inputs)
+    check_outputs([path], evaluation.inputs)
     runs = list(evaluation.means)
     metrics = [metric for metric in evaluation.metrics if metric not in CURVE] or evaluation.metrics
     texts = {}

@@ -2,25 +2,35 @@
 
 import logging
 import os
-from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from clir_topics.errors import InputError
 from clir_topics.evaluation.conversion import as_run
 from clir_topics.evaluation.metrics import CURVE, parse_metrics
-from clir_topics.evaluation.scoring import check_scoring, ranked_grades, score_rankings
+from clir_topics.evaluation.run_names import Runs, files_of, name_runs
+from clir_topics.evaluation.scoring import TREC_EVAL, UNJUDGED, score_rankings
+from clir_topics.evaluation.settings import EvalSettings
 from clir_topics.evaluation.topic_ids import match_topic_ids, some
 from clir_topics.formats import read_qrels
-from clir_topics.storage.atomic import StrPath, as_list
+from clir_topics.storage.guard import StrPath
+
+FIRST_HITS = 10
 
 logger = logging.getLogger(__name__)
 
 Qrels = Mapping[str, Mapping[str, int]]
+
+
+class Ranking(NamedTuple):
+    """What is kept of a run's hits for one topic."""
+
+    grades: np.ndarray  # of every hit
+    first: list[str]  # the docids of the first hits
+    ranks: dict[str, int]  # of the hits with a positive grade, from 1
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,8 @@ class Evaluation:
     unanswered: dict[str, list[str]]  # run: the judged topics for which it has no hits
     relevance_level: int
     inputs: list[StrPath]  # the files that were read, which no output may replace
+    judgments: Qrels = field(default_factory=dict, repr=False)
+    rankings: dict[str, list[Ranking]] = field(default_factory=dict, repr=False, compare=False)  # run, topic's place
 
     def scores(self, run: str, metric: str) -> np.ndarray:
         """One score a topic, in the order of `topics`."""
@@ -50,29 +62,30 @@ class Evaluation:
 
 def evaluate(
     qrels: StrPath | Qrels,
-    runs: StrPath | Iterable[StrPath] | Mapping[str, Any],
+    runs: Runs,
     metrics: str | Iterable[str] | None = None,
     relevance_level: int = 1,
     *,
     require_relevant: bool = False,
-    iprec_version: int = 10,
+    trec_eval_version: Any = None,
+    iprec_version: Any = None,
 ) -> Evaluation:
-    """Score `runs`: files, which are named by their file names, or `{name: anything that as_run takes}`.
+    """Score `runs`: files, each as `FILE` or `LABEL=FILE`, or `{label: anything that as_run takes}`.
 
     Every judged topic counts, and scores 0 where a run has no hits for it. `require_relevant` leaves out
-    topics with no document of grade `relevance_level` or more. `iprec_version` is the version of trec_eval
-    whose interpolated precision is wanted: 9 rounds a recall level up to whole documents, 10 to the nearest.
+    topics with no document of grade `relevance_level` or more. The figures are those of trec_eval 9, which
+    Pyserini runs, unless `trec_eval_version`, also named `iprec_version`, is 10.
     """
-    wanted, named = parse_metrics(metrics), runs if isinstance(runs, Mapping) else name_runs(runs)
+    wanted, named = parse_metrics(metrics), name_runs(runs)
+    version = EvalSettings(wanted, relevance_level, require_relevant, trec_eval_version, iprec_version).version
     if not named:
         raise InputError("there is no run to evaluate; give one or more")
-    check_scoring(relevance_level, iprec_version)
     judgments = _judgments(qrels)
     topics = _topics_to_average(judgments, relevance_level, require_relevant)
-    ranked = {name: _grade(name, source, judgments, topics) for name, source in named.items()}
+    rankings = {name: _rankings(name, source, judgments, topics, version) for name, source in named.items()}
     judged = [np.fromiter(judgments[topic].values(), np.int64) for topic in topics]
-    rankings = [grades for run in ranked.values() for grades in run]
-    scores = score_rankings(judged * len(named), rankings, wanted, relevance_level, iprec_version)
+    ranked = [ranking.grades for run in rankings.values() for ranking in run]
+    scores = score_rankings(judged * len(named), ranked, wanted, relevance_level, version)
     by_run = {
         name: {metric: values.reshape(len(named), -1)[row] for metric, values in scores.items()}
         for row, name in enumerate(named)
@@ -86,24 +99,12 @@ def evaluate(
         },
         means={name: {m: float(run[m].mean()) for m in wanted} for name, run in by_run.items()},
         curves={name: [float(run[point].mean()) for point in CURVE] for name, run in by_run.items()},
-        unanswered={name: _unanswered(name, topics, run) for name, run in ranked.items()},
+        unanswered={name: _unanswered(name, topics, run) for name, run in rankings.items()},
         relevance_level=relevance_level,
-        inputs=[source for source in (qrels, *named.values()) if isinstance(source, str | os.PathLike)],
+        inputs=files_of(qrels, *named.values()),
+        judgments=judgments,
+        rankings=rankings,
     )
-
-
-def name_runs(runs: StrPath | Iterable[StrPath]) -> dict[str, Path]:
-    """Each run under its file name, or its path where two names are equal."""
-    paths = [Path(run) for run in as_list(runs)]
-    sidecars = {Path(f"{path}.json") for path in paths}.intersection(paths)  # as `runs/*` brings in
-    if sidecars:
-        logger.info(f"Left out as the settings of a run: {some(sorted(path.name for path in sidecars))}.")
-    paths = [path for path in paths if path not in sidecars]
-    for path, times in Counter(paths).items():
-        if times > 1:
-            raise InputError("this run is given twice; give it once", path)
-    file_names = Counter(path.name for path in paths)
-    return {path.name if file_names[path.name] == 1 else str(path): path for path in paths}
 
 
 def _judgments(qrels: Any) -> Qrels:
@@ -125,13 +126,13 @@ def _topics_to_average(judgments: Qrels, level: int, require_relevant: bool) -> 
     return [topic for topic in judgments if not (require_relevant and topic in barren)]
 
 
-def _grade(name: str, source: Any, judgments: Qrels, topics: list[str]) -> list[np.ndarray]:
-    """The run's ranking for each of `topics`, as grades. Only one run's docids are in memory at a time."""
+def _rankings(name: str, source: Any, judgments: Qrels, topics: list[str], version: int) -> list[Ranking]:
+    """The run's ranking for each of `topics`. Only one run's docids are in memory at a time."""
     if not (run := as_run(source)):
         raise InputError("this run is empty; check the path, and the search that wrote it", name)
     partners = match_topic_ids(judgments, run, name)
     if respelled := [f"{theirs} as {ours}" for ours, theirs in partners.items() if ours != theirs]:
-        logger.info(f"{name}: topic ids matched by their CLEF form: {len(respelled)} ({some(respelled, 3)}).")
+        logger.info(f"{name}: topic ids matched though spelled otherwise: {len(respelled)} ({some(respelled, 3)}).")
     if unjudged := sorted(run.keys() - partners.values()):
         logger.info(f"{name}: topics with no judgments, left out: {len(unjudged)} ({some(unjudged)}).")
     hits = {ours: run[theirs] for ours, theirs in partners.items() if run[theirs]}
@@ -141,11 +142,17 @@ def _grade(name: str, source: Any, judgments: Qrels, topics: list[str]) -> list[
             f"{name}: none of its documents is judged. For topic {topic} it has {some(hits[topic], 2)} and "
             f"the qrels have {some(judgments[topic], 2)}; check that both are of the same collection."
         )
-    return [ranked_grades(hits.get(topic, {}), judgments[topic]) for topic in topics]
+    return [_ranking(TREC_EVAL[version].order(hits.get(topic, {})), judgments[topic]) for topic in topics]
 
 
-def _unanswered(name: str, topics: list[str], rankings: list[np.ndarray]) -> list[str]:
-    empty = [topic for topic, grades in zip(topics, rankings, strict=True) if not len(grades)]
+def _ranking(docids: list[str], judgments: Mapping[str, int]) -> Ranking:
+    grades = np.array([judgments.get(docid, UNJUDGED) for docid in docids], dtype=np.int32)
+    ranks = {docids[place]: place + 1 for place in np.flatnonzero(grades > 0).tolist()}
+    return Ranking(grades, docids[:FIRST_HITS], ranks)
+
+
+def _unanswered(name: str, topics: list[str], rankings: list[Ranking]) -> list[str]:
+    empty = [topic for topic, ranking in zip(topics, rankings, strict=True) if not ranking.first]
     if empty:
         logger.warning(f"{name}: judged topics with no hits, which score 0: {len(empty)} ({some(empty)}).")
     return empty

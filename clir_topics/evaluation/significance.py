@@ -1,15 +1,16 @@
 """Two-sided paired tests between runs, with Holm's correction for testing several pairs."""
 
+import warnings
 from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import special
 
 from clir_topics.errors import InputError
 from clir_topics.evaluation.metrics import is_tested
 from clir_topics.evaluation.results import Evaluation
+from clir_topics.evaluation.settings import EvalSettings
 
 TESTS = {"t": "paired t-test", "randomization": "paired randomization test"}
 PERMUTATIONS = 100_000
@@ -49,11 +50,11 @@ class Comparison:
 
 
 def compare(
-    evaluation: Evaluation, *, test: str = "t", alpha: float = 0.05, baseline: str | None = None, seed: int = 0
+    evaluation: Evaluation, *, test: Any = "t", alpha: float = 0.05, baseline: str | None = None, seed: int = 0
 ) -> Comparison:
     """Test every pair of runs, or each run against the one named `baseline`."""
     runs = list(evaluation.means)
-    check_test(test, alpha)
+    EvalSettings(test=test, alpha=alpha, baseline=baseline, seed=seed)
     if baseline is not None and baseline not in runs:
         raise InputError(f"the baseline {baseline!r} is not among the runs; choose from {', '.join(runs)}")
     pairs = [(later, earlier) for earlier, later in combinations(runs, 2)]
@@ -71,28 +72,20 @@ def compare(
     return Comparison(evaluation, tests, test, alpha, baseline)
 
 
-def check_test(test: str, alpha: float) -> None:
-    if test not in TESTS:
-        raise InputError(f"{test!r} is not a test on offer; choose {' or '.join(TESTS)}")
-    if not 0 < alpha < 1:
-        raise InputError(f"alpha is {alpha}; give a number between 0 and 1, such as 0.05")
-
-
 def t_test(differences: np.ndarray) -> np.ndarray:
     """The p-value of each row of per-topic differences; 1 for equal runs, or for a single topic."""
-    topics = differences.shape[1]
-    if topics < 2:
-        return np.ones(len(differences))
-    error = differences.std(axis=1, ddof=1) / np.sqrt(topics)
-    t = differences.mean(axis=1) / np.maximum(error, _ROUNDING)
-    return 2 * special.stdtr(topics - 1, -np.abs(t))
+    from scipy import stats  # slow to import, and not needed for a single run
+
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # about differences that never vary
+        return np.nan_to_num(stats.ttest_1samp(differences, 0, axis=1).pvalue, nan=1)
 
 
 def randomization_test(differences: np.ndarray, seed: int = 0) -> np.ndarray:
     """For each row, the share of sign flips whose mean is as far from 0 as the observed one.
 
     Exact for up to 16 topics. Beyond that the flips are drawn from `seed`, the same for every row, and the
-    observed signs count as one more draw.
+    observed signs count as one more draw. One matrix product then serves all rows, where scipy's
+    `permutation_test` would flip the differences of each row anew.
     """
     topics = differences.shape[1]
     observed = np.abs(differences.sum(axis=1)) - topics * _ROUNDING

@@ -62,7 +62,7 @@ def means_table(comparison: Comparison) -> Table:
 def curve_table(evaluation: Evaluation, points: Sequence[str] = CURVE) -> Table:
     columns = [CURVE.index(point) for point in points]
     return Table(
-        ["Run", *(split_metric(point)[1] for point in points)],
+        ["Run", *(str(split_metric(point)[1]) for point in points)],
         [[run, *(score(curve[column]) for column in columns)] for run, curve in evaluation.curves.items()],
         f"Interpolated precision at each recall level. {_averaging(evaluation)}",
     )

@@ -1,33 +1,37 @@
-"""Pairs a run's topic ids with the judgments', which CLEF spells in several ways."""
+"""Pairs a run's topic ids with the judgments', which CLEF and TREC spell in several ways."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import islice
+from string import digits
 
 from clir_topics.errors import InputError
 from clir_topics.formats import clef_form
 
 
-def match_topic_ids(judged: Collection[str], given: Collection[str], name: str) -> dict[str, str]:
-    """For each judged id that has one, its partner among the ids that the file `name` gives."""
-    judged_forms, given_forms = _by_clef_form(judged), _by_clef_form(given)
+def match_topic_ids(
+    known: Collection[str], given: Collection[str], name: str, against: str = "the qrels"
+) -> dict[str, str]:
+    """For each id of `against` that has one, its partner among the ids that the file `name` gives."""
+    known_forms, given_forms = _by_form(known), _by_form(given)
     partners = {}
-    for form, ours in judged_forms.items():
+    for form, ours in known_forms.items():
         theirs = given_forms.get(form, [])
         if len(ours) == len(theirs) == 1:
-            partners[ours[0]] = theirs[0]
-        elif set(ours) == set(theirs):
-            partners.update({topic: topic for topic in ours})
-        elif theirs:
+            if len({topic.rstrip(digits) for topic in ours + theirs if topic[:2].isalpha()}) < 2:  # not CH1 and SP1
+                partners[ours[0]] = theirs[0]
+        elif set(theirs) <= set(ours) or (set(ours) < set(theirs) and len(ours) > 1):
+            partners.update({topic: topic for topic in ours if topic in theirs})
+        else:
             raise InputError(
-                f"topic ids collide: {some(theirs)} here and {some(ours)} in the qrels all stand for CLEF "
+                f"topic ids collide: {some(theirs)} here and {some(ours)} in {against} all stand for "
                 f"topic {form}; give each topic one id",
                 name,
             )
     if not partners:
         raise InputError(
-            f"no topic id matches the qrels: this has {some(given)} and the qrels have "
-            f"{some(judged)}; check that both belong to the same topics",
+            f"no topic id matches {against}: this has {some(given)} and {against} have "
+            f"{some(known)}; check that both belong to the same topics",
             name,
         )
     return partners
@@ -39,7 +43,7 @@ def some(ids: Iterable[str], shown: int = 5) -> str:
     return ", ".join(first[:shown]) + (", ..." if len(first) > shown else "")
 
 
-def _by_clef_form(ids: Iterable[str]) -> dict[str, list[str]]:
+def _by_form(ids: Iterable[str]) -> dict[str, list[str]]:
     forms = defaultdict(list)
     for topic in ids:
         forms[clef_form(topic)].append(topic)

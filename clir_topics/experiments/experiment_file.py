@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 import xxhash
 
 from clir_topics.evaluation.metrics import parse_metrics
-from clir_topics.evaluation.scoring import check_scoring
-from clir_topics.evaluation.significance import check_test
+from clir_topics.evaluation.settings import EvalSettings
 from clir_topics.evaluation.topic_ids import match_topic_ids
 from clir_topics.experiments.toml_section import Section
 from clir_topics.formats import read_dictionary, read_qrels, read_topics
@@ -175,14 +174,14 @@ def _evaluation(section: Section) -> dict[str, Any]:
         metrics = parse_metrics(["map", *asked])
     settings = section.settings(_EVAL)
     with section.blame():
-        check_scoring(settings.get("relevance_level", 1), settings.get("iprec_version", 10))
+        EvalSettings(**settings)
     return settings | {"metrics": metrics}
 
 
 def _comparison(section: Section) -> dict[str, Any]:
     settings = section.settings(_COMPARE)
     with section.blame():
-        check_test(settings.get("test", "t"), settings.get("alpha", 0.05))
+        EvalSettings(**settings)
     return settings
 
 

@@ -5,7 +5,6 @@ of content, so neither moving the folder nor touching a file causes any work.
 """
 
 import glob
-import hashlib
 import json
 import logging
 from collections.abc import Callable, Mapping, Sequence
@@ -14,10 +13,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import orjson
 import xxhash
 
 from clir_topics.errors import InputError
-from clir_topics.storage.atomic import StrPath, atomic_file, protect_inputs, sole_writer
+from clir_topics.storage.atomic import atomic_file, sole_writer
+from clir_topics.storage.guard import StrPath, check_file, file_digest, protect_inputs
 from clir_topics.version import __version__
 
 LEDGER = ".steps.json"
@@ -95,12 +96,14 @@ class _Ledger:
         for name, step in self._steps.items():
             for output in step.outputs:
                 protect_inputs(output, given)
-                if output.exists() and name not in self._entries:
+                if not output.is_dir():
+                    check_file(output)
+                elif name not in self._entries and any(output.iterdir()):
                     raise InputError("this was written by something else; choose another output folder", output)
 
     def _read(self) -> dict[str, dict[str, str]]:
         try:
-            return json.loads(self._file.read_bytes()) if self._file.exists() else {}
+            return orjson.loads(self._file.read_bytes()) if self._file.exists() else {}
         except ValueError:
             raise InputError("this file is damaged; choose another output folder", self._file) from None
 
@@ -116,10 +119,7 @@ def _content_digest(source: StrPath) -> str:
     if path.is_dir():
         names = sorted(glob.glob("**", root_dir=path, recursive=True))
         return _digest_of([(name, _content_digest(path / name)) for name in names if (path / name).is_file()])
-    if not path.is_file():
-        return str(source)
-    with open(path, "rb") as stream:
-        return hashlib.file_digest(stream, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+    return file_digest(path) if path.is_file() else str(source)
 
 
 def _digest_of(value: object) -> str:

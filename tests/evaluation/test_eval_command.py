@@ -41,14 +41,32 @@ def test_the_outputs_ending_chooses_the_format_of_the_tests_against_a_baseline(r
     ]
 
 
+def test_labels_name_the_rows_and_the_baseline_though_they_or_the_paths_hold_an_equals_sign(run_eval):
+    Path("k=1.run").write_text("41 Q0 a 1 2 x\n")
+    printed = run_eval("K=400=old/fused.run k=1.run BM25=bm25.run --baseline BM25 --metrics iprec@0 --json")
+    assert list(json.loads(printed.stdout)) == ["K=400", "k=1.run", "BM25"]
+
+
+def test_an_earlier_table_is_replaced_unless_it_was_edited(run_eval):
+    assert [run_eval("bm25.run --metrics iprec --output t.md").exit_code for _ in range(2)] == [0, 0]
+    Path("t.md").write_text("my notes")
+    assert run_eval("bm25.run --metrics iprec --output t.md").exit_code == 1
+    assert Path("t.md").read_text() == "my notes"
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ("bm25.run --output bm25.run", "would replace the input"),
         ("bm25.run --report qrels", "would replace the input"),
-        ("bm25.run --report same --output same", "a file of their own"),
+        ("bm25.run --report same --output same", "a name of its own"),
         ("bm25.run --plot curves.jpg", ".pdf, .png or .svg"),
         ("bm25.run --json --format csv", "not both"),
+        ("bm25.run --output bm25.run.json", "would replace the input"),
+        ("bm25.run --output old/fused.run", "did not write this file"),
+        ("bm25.run --plot new.png --report old/fused.run", "did not write this file"),
+        ("x=old/fused.run x=new/fused.run", "two runs are labelled 'x'"),
+        ("bm25.run --baseline bm52", "is no run and no file"),
         ("absent.run", "absent.run"),
     ],
 )

@@ -9,7 +9,7 @@ from clir_topics.evaluation import compare
 from clir_topics.evaluation.significance import holm, randomization_test, t_test
 
 
-def test_the_t_test_equals_scipys():
+def test_the_t_test_is_paired():
     first, second = np.random.default_rng(0).random((2, 5, 30))
     assert t_test(first - second) == pytest.approx(stats.ttest_rel(first, second, axis=1).pvalue)
 

@@ -12,6 +12,15 @@ def test_every_spelling_of_a_clef_id_matches_every_other(judged, given):
     assert match_topic_ids([judged, "42"], [given, "other"], "run") == {judged: given}
 
 
+def test_a_run_may_lack_one_of_two_topics_whose_forms_are_equal():
+    assert match_topic_ids(["1", "01"], ["01"], "run") == {"01": "01"}
+
+
+def test_the_topics_of_two_tracks_do_not_match_by_their_numbers():
+    with pytest.raises(InputError, match="no topic id matches"):
+        match_topic_ids(["CH1"], ["SP1"], "run")
+
+
 def test_exact_partners_stay_apart_though_their_clef_forms_are_equal():
     assert match_topic_ids(["1", "01"], ["01", "1"], "run") == {"1": "1", "01": "01"}
 

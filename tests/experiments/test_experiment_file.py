@@ -20,7 +20,7 @@ from clir_topics.experiments.experiment_file import read_experiment
         ('"en->nl"', '"en-nl"', "'en-nl' is no direction"),
         ('"en->nl"', '"en->dutch"', "grid.directions: there is no analyzer for 'dutch'"),
         ("require_relevant = true", 'require_relevant = "no"', "give true or false"),
-        ("require_relevant = true", 'test = "wilcoxon"', "eval: 'wilcoxon' is not a test"),
+        ("require_relevant = true", 'test = "wilcoxon"', "test is 'wilcoxon'"),
         ("require_relevant = true", 'baseline = "bm52"', "eval.baseline: there is no run 'bm52'"),
         ('"precision@10"', '"precision"', "eval.metrics: the metric 'precision' needs a cutoff"),
         ("[search]", '[train]\nmethod = "gibs"\n[search]', "train: there is no method 'gibs'"),

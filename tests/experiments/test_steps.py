@@ -6,6 +6,7 @@ import pytest
 
 from clir_topics.errors import InputError
 from clir_topics.experiments.steps import Step, run_steps
+from clir_topics.storage.atomic import atomic_file
 
 OUT = Path("out")
 
@@ -17,12 +18,17 @@ def project(tmp_path, monkeypatch):
     Path("texts/a").write_text("river")
 
 
+def write(path, text):
+    with atomic_file(path) as stream:
+        stream.write(text)
+
+
 def pipeline(times=2):
     """Upper-cases a text, then repeats it."""
     upper, repeated = OUT / "upper", OUT / "repeated"
     return [
-        Step("make", [upper], [Path("texts")], {}, lambda _: upper.write_text(Path("texts/a").read_text().upper())),
-        Step("make", [repeated], [upper], {"times": times}, lambda _: repeated.write_text(upper.read_text() * times)),
+        Step("make", [upper], [Path("texts")], {}, lambda _: write(upper, Path("texts/a").read_text().upper())),
+        Step("make", [repeated], [upper], {"times": times}, lambda _: write(repeated, upper.read_text() * times)),
     ]
 
 
@@ -42,11 +48,19 @@ def test_a_step_that_gives_the_same_output_again_spares_those_after_it():
     assert run_steps(OUT, pipeline()) == ["make upper"]
 
 
-@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_text("edited")])
-def test_a_lost_or_edited_output_is_made_again(damage):
+def test_a_lost_output_is_made_again():
     run_steps(OUT, pipeline())
-    damage(OUT / "upper")
+    (OUT / "upper").unlink()
     assert run_steps(OUT, pipeline()) == ["make upper"]
+
+
+def test_an_output_that_the_user_has_edited_stops_the_work_before_it_starts():
+    run_steps(OUT, pipeline())
+    (OUT / "repeated").write_text("edited")
+    Path("texts/a").write_text("money")
+    with pytest.raises(InputError, match="repeated: clir-topics did not write this file as it stands"):
+        run_steps(OUT, pipeline())
+    assert [(OUT / name).read_text() for name in ("upper", "repeated")] == ["RIVER", "edited"]
 
 
 def test_a_moved_project_is_up_to_date(tmp_path, monkeypatch):
@@ -80,7 +94,7 @@ def test_an_interrupted_step_resumes_only_if_nothing_has_changed():
 def test_a_file_of_the_users_is_not_replaced_even_by_force():
     OUT.mkdir()
     (OUT / "repeated").write_text("mine")
-    with pytest.raises(InputError, match="written by something else"):
+    with pytest.raises(InputError, match="did not write this file"):
         run_steps(OUT, pipeline(), force=True)
     assert (OUT / "repeated").read_text() == "mine"
     assert not (OUT / "upper").exists()

@@ -16,7 +16,7 @@ from clir_topics.formats import write_table
 from clir_topics.models.diagnostics.selection import Candidate
 from clir_topics.models.diagnostics.stability import Matching
 from clir_topics.models.diagnostics.words import QUESTION_WORDS
-from clir_topics.storage.atomic import StrPath, protect_inputs
+from clir_topics.storage.guard import StrPath, check_outputs
 from clir_topics.training import Model
 
 
@@ -53,9 +53,7 @@ def inspect_model(
     """Describe one member of `model`. Each keyword is the option of that name in `clir-topics inspect`."""
     inputs = [path for _, path in source_pairs(corpus)] + list(links)
     folders = [each for each in (model, compare) if each is not None and not isinstance(each, Model)]
-    for output, other_output in ((report, intrusion), (intrusion, None)):
-        if output is not None:
-            protect_inputs(output, [*inputs, *folders, other_output])
+    check_outputs([report, intrusion], [*inputs, *folders])
     own = Member(_loaded(model), member)
     if top_words < 1:
         raise InputError(f"--top-words is {top_words}; give 1 or more")
