@@ -14,7 +14,7 @@ from clir_topics.errors import InputError
 from clir_topics.version import __version__
 
 COMMANDS = (
-    "demo", "train", "index", "search", "rerank", "eval", "tune", "experiment",
+    "demo", "train", "index", "search", "rerank", "fuse", "eval", "tune", "experiment",
     "export", "inspect", "translate", "similar", "classify", "cluster",
 )  # fmt: skip
 
