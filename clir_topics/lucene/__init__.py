@@ -1,6 +1,7 @@
 """The only code that touches Java: the JVM, analyzers, and Lucene indexes."""
 
 from clir_topics.lucene.analyzer import Analyzer, Token
+from clir_topics.lucene.background import start_in_background
 from clir_topics.lucene.encoder import TermEncoder
 from clir_topics.lucene.jvm import start_jvm
 from clir_topics.lucene.languages import LANGUAGES, AnalyzerSpec
@@ -22,5 +23,6 @@ __all__ = [
     "Token",
     "is_lucene_index",
     "rm3_weights",
+    "start_in_background",
     "start_jvm",
 ]

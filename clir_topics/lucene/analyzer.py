@@ -12,12 +12,14 @@ import numpy as np
 
 from clir_topics.errors import InputError
 from clir_topics.lucene import loops
+from clir_topics.lucene.delegate import delegate
 from clir_topics.lucene.fields import TEXT_FIELD
-from clir_topics.lucene.jvm import java_class, java_lock
+from clir_topics.lucene.jvm import java_calls, java_class
 from clir_topics.lucene.languages import LUCENE_ANALYZERS, AnalyzerSpec, has_korean_analyzer
-from clir_topics.lucene.loops import call
 from clir_topics.normalization import normalize, original_spans
 
+_ANALYSIS = "org.apache.lucene.analysis"
+_TERM, _SPAN = f"{_ANALYSIS}.tokenattributes.TermToBytesRefAttribute", f"{_ANALYSIS}.tokenattributes.OffsetAttribute"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
@@ -52,7 +54,7 @@ class Analyzer:
     @property
     def java(self) -> Any:
         """The Lucene object, which Pyserini's `set_analyzer` accepts. It does not normalise."""
-        with java_lock:
+        with java_calls():
             return _lucene_analyzer(self.spec)
 
     def tokens(self, text: str) -> list[Token]:
@@ -92,7 +94,7 @@ def _by_text(columns: Columns) -> list[list[Token]]:
 
 def _analyze(spec: AnalyzerSpec, texts: Sequence[str], normal: list[str]) -> Columns:
     """The tokens of `normal`, placed in `texts`."""
-    terms, numbers = _read_tokens(spec, list(map(well_formed, normal))) if texts else ([], np.empty(0, int))
+    terms, numbers = delegate(_read_tokens, spec, list(map(well_formed, normal))) if texts else ([], np.empty(0, int))
     closing = np.flatnonzero(numbers < 0)
     offsets = np.concatenate([[0], (closing - np.arange(len(closing))) // 2])
     spans = numbers[numbers >= 0].reshape(-1, 2)
@@ -109,8 +111,8 @@ def _analyze(spec: AnalyzerSpec, texts: Sequence[str], normal: list[str]) -> Col
 
 
 def _read_tokens(spec: AnalyzerSpec, texts: list[str]) -> tuple[list[str], np.ndarray]:
-    with java_lock:
-        return _token_loop().run(_lucene_analyzer(spec), texts)
+    with java_calls(), loops.borrowed(_TokenLoop) as loop:
+        return loop.run(_lucene_analyzer(spec), texts)
 
 
 def well_formed(text: str) -> str:
@@ -126,56 +128,50 @@ class _TokenLoop:
     """Collects each token's term, start and end, and a -1 after each text."""
 
     def __init__(self) -> None:
-        self._analyzer, self._texts = loops.Variable(), loops.Variable()
+        self._analyzer, self._texts = loops.Variable(f"{_ANALYSIS}.Analyzer"), loops.Variable("java.util.Iterator")
         self._terms, self._numbers = loops.Strings(), loops.Integers()
-        self._loop = loops.for_each(self._texts, self._analyze)
+        self._loop = loops.for_each(self._texts, loops.STRING, self._analyze)
 
     def run(self, analyzer: Any, texts: list[str]) -> tuple[list[str], np.ndarray]:
-        self._analyzer.cell.set(analyzer)
-        self._texts.cell.set(loops.java_iterator(texts))
-        return loops.collect(self._loop, self._terms, self._numbers)
+        self._analyzer.set(analyzer)
+        self._texts.set(loops.java_iterator(texts))
+        return loops.run(self._loop, self._terms, self._numbers)
 
     def _analyze(self, text: loops.Expression) -> loops.Expression:
-        stream, term, span = loops.Variable(), loops.Variable(), loops.Variable()
-        opened = call("TokenStream Analyzer.tokenStream(String, String)", self._analyzer.value, TEXT_FIELD, text)
-        attribute = "Attribute TokenStream.getAttribute(Class)"
+        stream, term, span = map(loops.Variable, (f"{_ANALYSIS}.TokenStream", _TERM, _SPAN))
         return loops.in_turn(
-            stream.assign(opened),
-            term.assign(call(attribute, stream.value, loops.class_named("TermToBytesRefAttribute"))),
-            span.assign(call(attribute, stream.value, loops.class_named("OffsetAttribute"))),
-            call("void TokenStream.reset()", stream.value),
+            stream.assign(self._analyzer.tokenStream(TEXT_FIELD, text)),
+            term.assign(stream.getAttribute(loops.class_literal(_TERM))),
+            span.assign(stream.getAttribute(loops.class_literal(_SPAN))),
+            stream.reset(),
             loops.repeat_while(
-                call("boolean TokenStream.incrementToken()", stream.value),
-                self._terms.append(call("BytesRef TermToBytesRefAttribute.getBytesRef()", term.value)),
-                self._numbers.append(call("int OffsetAttribute.startOffset()", span.value)),
-                self._numbers.append(call("int OffsetAttribute.endOffset()", span.value)),
+                stream.incrementToken(),
+                self._terms.append(term.getBytesRef()),
+                self._numbers.append(span.startOffset()),
+                self._numbers.append(span.endOffset()),
             ),
-            call("void TokenStream.end()", stream.value),
-            call("void TokenStream.close()", stream.value),
+            stream.end(),
+            stream.close(),
             self._numbers.append(-1),
         )
 
 
-_token_loop = cache(_TokenLoop)
-
-
 @cache
 def _lucene_analyzer(spec: AnalyzerSpec) -> Any:
-    package = "org.apache.lucene.analysis"
     if spec.analyzer == "ko" and not has_korean_analyzer():
         raise InputError("this Pyserini has no Korean analyzer; upgrade it, or use --analyzer zh for bigrams")
-    if spec.analyzer == "th" and not java_class(f"{package}.th.ThaiTokenizer").DBBI_AVAILABLE:
+    if spec.analyzer == "th" and not java_class(f"{_ANALYSIS}.th.ThaiTokenizer").DBBI_AVAILABLE:
         raise InputError("this Java lacks the dictionary that cuts Thai; set JAVA_HOME to a full JDK 21")
     if spec.analyzer in LUCENE_ANALYZERS:
-        return java_class(f"{package}.{LUCENE_ANALYZERS[spec.analyzer]}Analyzer")()
+        return java_class(f"{_ANALYSIS}.{LUCENE_ANALYZERS[spec.analyzer]}Analyzer")()
     if spec.analyzer == "whitespace":
-        return java_class(f"{package}.core.WhitespaceAnalyzer")()
+        return java_class(f"{_ANALYSIS}.core.WhitespaceAnalyzer")()
     stopwords = []
     if spec.stopwords is not None:
         words = java_class("java.util.Arrays").asList(*spec.stopwords, *map(normalize, spec.stopwords))
-        stopwords.append(java_class(f"{package}.CharArraySet")(words, False))
+        stopwords.append(java_class(f"{_ANALYSIS}.CharArraySet")(words, False))
     if spec.analyzer == "plain":
-        return java_class(f"{package}.standard.StandardAnalyzer")(*stopwords)
+        return java_class(f"{_ANALYSIS}.standard.StandardAnalyzer")(*stopwords)
     english = java_class("io.anserini.analysis.DefaultEnglishAnalyzer")
     if spec.stemmer == "none":
         return english.newNonStemmingInstance(*stopwords)

@@ -30,24 +30,18 @@ _OPTIONS = (
     "-Dslf4j.internal.verbosity=WARN",
 )
 # Pyjnius keeps the receiver of a call in the class's one method object, so calls from two threads would mix.
-java_lock = threading.RLock()
+_lock = threading.RLock()
+_this_thread = threading.local()
+_lost = False
 
 
 @cache
 def java_class(name: str) -> Any:
     """The Java class of that name."""
     start_jvm()
-    from pyserini.pyclass import autoclass
+    from jnius import autoclass
 
     return autoclass(name)
-
-
-def class_object(name: str) -> Any:
-    """What Java writes as `Name.class`."""
-    start_jvm()
-    from jnius import find_javaclass
-
-    return find_javaclass(name)
 
 
 def java_cast(name: str, value: Any) -> Any:
@@ -61,13 +55,15 @@ def java_path(path: Path) -> Any:
 
 
 @contextmanager
-def java_calls(translate: Callable[[str], Exception]) -> Iterator[None]:
+def java_calls(translate: Callable[[str], Exception] = RuntimeError) -> Iterator[None]:
     """Hold the lock, and raise `translate` of the root cause in place of a Java exception."""
     start_jvm()
     from jnius import JavaException
 
+    if not hasattr(_this_thread, "attachment") and threading.get_ident() != threading.main_thread().ident:
+        _this_thread.attachment = _Attachment()
     try:
-        with java_lock:
+        with _lock:
             yield
     except JavaException as error:
         if "OutOfMemoryError" in str(error.classname):
@@ -77,10 +73,56 @@ def java_calls(translate: Callable[[str], Exception]) -> Iterator[None]:
         raise translate(causes[-1].split(": ", 1)[-1].splitlines()[0]) from error
 
 
-@cache
+def call_unlocked(handle: Any) -> None:
+    """Within `java_calls`: call a method handle, while other threads use Java. A static call has no receiver to mix."""
+    invoke, returned = java_class("java.lang.invoke.ConstantBootstraps").invoke, java_class("java.lang.Object")
+    _lock.release()
+    try:
+        invoke(None, "", returned, handle)
+    finally:
+        _lock.acquire()
+
+
+class _Attachment:
+    """Pyjnius makes a Java thread for each Python thread that calls it. This ends the one with the other."""
+
+    def __init__(self) -> None:
+        from jnius import detach
+
+        self._detach, self._thread = detach, threading.get_ident()
+
+    def __del__(self, this_thread: Callable[[], int] = threading.get_ident) -> None:
+        if self._thread == this_thread():  # not so at a fork, or when Python ends
+            self._detach()
+
+
+def is_lost() -> bool:
+    """Whether this process was forked from one in which Java was running."""
+    return _lost
+
+
+def _after_fork() -> None:
+    global _lost, _lock
+    _lost, _lock = jnius_config.vm_running, threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
+
+
 def start_jvm() -> None:
     """Start Java, unless it runs already. Without a Java 21 of your own, call this before using Pyserini."""
-    with java_lock:
+    if _lost:
+        raise InputError(
+            "Java does not survive a fork, so a forked process can search but not do this; "
+            'start it with multiprocessing.get_context("spawn")'
+        )
+    _start_once()
+
+
+@cache
+def _start_once() -> None:
+    with _lock:
         if not jnius_config.vm_running:
             _launch()
         import jnius

@@ -1,117 +1,132 @@
 """Loops that run inside the JVM, since a call from Python for each token or posting is far slower.
 
-A loop is put together from `java.lang.invoke` method handles, which Java compiles like its own code. Here an
-expression is a handle without parameters; wherever one is expected, a constant serves too.
+A loop is written as it would be in Java, but running that Python only builds it:
+
+    words, lengths = Variable("java.util.Iterator"), Integers()
+    loop = for_each(words, "java.lang.String", lambda word: lengths.append(word.length()))
+    words.set(java_iterator(["one", "three"]))
+    run(loop, lengths)  # (array([3, 5]),)
+
+What is built is a `java.lang.invoke` method handle, which Java compiles like its own code. So the package needs no
+Java compiler and ships no Java code. Build and run loops within `jvm.java_calls`.
 """
 
-from collections.abc import Callable
-from functools import cache
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+from typing import Any, TypeVar
 
 import numpy as np
 
-from clir_topics.lucene.jvm import class_object, java_class
+from clir_topics.lucene.jvm import call_unlocked, java_class
 
-Expression = Any
+Loop = TypeVar("Loop")
 
-_PRIMITIVES = {"void": "V", "boolean": "Z", "byte": "B", "int": "I", "long": "J", "float": "F"}
-_PACKAGES = {
-    "java.lang": "CharSequence Class Float Integer Iterable Math Object Runnable String",
-    "java.lang.reflect": "Array",
-    "java.util": "Arrays Iterator List Objects",
-    "java.util.concurrent.atomic": "AtomicInteger AtomicReference",
-    "org.apache.lucene.analysis": "Analyzer TokenStream",
-    "org.apache.lucene.analysis.tokenattributes": "OffsetAttribute TermToBytesRefAttribute",
-    "org.apache.lucene.document": "Field",
-    "org.apache.lucene.index": "BinaryDocValues IndexWriter PostingsEnum TermsEnum",
-    "org.apache.lucene.search": "DocIdSetIterator FieldDoc ScoreDoc TopDocs",
-    "org.apache.lucene.store": "DataOutput",
-    "org.apache.lucene.util": "Attribute Bits BytesRef BytesRefBuilder",
-}
-_CLASSES = {name: f"{package}.{name}" for package, names in _PACKAGES.items() for name in names.split()}
+OBJECT, STRING = "java.lang.Object", "java.lang.String"
+_PRIMITIVES = {"void": "V", "boolean": "Z", "int": "I"}
+_idle: dict[type, list[Any]] = defaultdict(list)
 
 
-def call(declaration: str, *arguments: Expression) -> Expression:
-    """The method or field declared as in "static int Math.min(int, int)". A receiver comes first."""
-    handle, parameters = _member(declaration)
-    for position in reversed(range(len(parameters))):
-        argument = _expression(arguments[position]).asType(_type(parameters[position]))
-        handle = _handles().collectArguments(handle, position, argument)
-    return handle
+class Expression:
+    """Java code with a type, yet to run. `expression.name(*arguments)` is the code that calls its method `name`.
+
+    An argument is an expression, an int or a str. It is cast to the parameter's type, unless the method is
+    overloaded: then it must have exactly that type.
+    """
+
+    def __init__(self, handle: Any) -> None:
+        self.handle = handle
+
+    def __getattr__(self, name: str) -> Callable[..., "Expression"]:
+        return partial(_call, self.descriptor, name, self)
+
+    @property
+    def descriptor(self) -> str:
+        """The type as the JVM spells it, such as "I" or "Ljava/lang/String;"."""
+        return self.handle.type().toMethodDescriptorString().removeprefix("()")
+
+    def field(self, name: str) -> "Expression":
+        owner = _class(self.descriptor)
+        getter = _handles().publicLookup().findGetter(owner, name, owner.getField(name).getType())
+        return Expression(_handles().filterReturnValue(self.handle, getter))
+
+    def cast(self, type_name: str) -> "Expression":
+        return Expression(self.handle.asType(_signature(_descriptor(type_name))))
+
+
+class Variable(Expression):
+    """A place for a value of the named type. A loop changes it by `assign`; between runs, Python can `set` it."""
+
+    def __init__(self, type_name: str) -> None:
+        holder = "java.util.concurrent.atomic." + ("AtomicInteger" if type_name == "int" else "AtomicReference")
+        self._cell = java_class(holder)()
+        self._place = constant(self._cell, holder)
+        super().__init__(self._place.getPlain().cast(type_name).handle)
+
+    def set(self, value: Any) -> None:
+        self._cell.set(value)
+
+    def assign(self, value: Expression) -> Expression:
+        """Java's `variable = value`, which has that value."""
+        return in_turn(self._place.setPlain(value), self)
+
+    def add(self, value: Expression | int) -> Expression:
+        return self.assign(static("java.lang.Integer", "sum", self, value))
+
+
+def constant(value: Any, type_name: str) -> Expression:
+    return Expression(_handles().constant(_class(_descriptor(OBJECT)), value)).cast(type_name)
+
+
+def class_literal(name: str) -> Expression:
+    """Java's `Name.class`."""
+    return constant(_class(_descriptor(name)), "java.lang.Class")
+
+
+def static(owner: str, name: str, *arguments: Expression | int | str) -> Expression:
+    """Java's `Owner.name(arguments)`."""
+    return _call(_descriptor(owner), name, None, *arguments)
+
+
+def is_less(left: Expression | int, right: Expression | int) -> Expression:
+    sign = static("java.lang.Math", "min", static("java.lang.Integer", "compare", left, right), 0)
+    return Expression(_handles().explicitCastArguments(sign.handle, _signature("Z")))
+
+
+def is_present(value: Expression) -> Expression:
+    """Java's `value != null`."""
+    return static("java.util.Objects", "nonNull", value)
 
 
 def in_turn(*steps: Expression) -> Expression:
     """The steps one after another, with the value of the last."""
-    *earlier, handle = steps
-    for step in reversed(earlier):
-        handle = _handles().foldArguments(handle, _handles().dropReturn(step))
-    return handle
-
-
-def repeat_while(condition: Expression, *steps: Expression) -> Expression:
-    body = _handles().dropReturn(in_turn(*steps))
-    return _handles().whileLoop(None, _inlined(condition), _inlined(body))
-
-
-def repeat(times: Expression, *steps: Expression) -> Expression:
-    left = Variable(integer=True)
-    return in_turn(left.assign(times), repeat_while(is_less(0, left.value), left.add(-1), *steps))
-
-
-def both(first: Expression, second: Expression) -> Expression:
-    """Java's `first && second`."""
-    return _handles().guardWithTest(first, second, _handles().empty(_type("boolean")))
+    handle = steps[-1].handle
+    for step in reversed(steps[:-1]):
+        handle = _handles().foldArguments(handle, step.cast("void").handle)
+    return Expression(handle)
 
 
 def when(condition: Expression, *steps: Expression) -> Expression:
-    body = _handles().dropReturn(in_turn(*steps))
-    return _handles().guardWithTest(condition, body, _handles().empty(_type("void")))
+    """The steps, if the condition holds. Otherwise the value is false, 0 or null: with one step, Java's `&&`."""
+    body = in_turn(*steps).handle
+    return Expression(_handles().guardWithTest(condition.handle, body, _handles().empty(body.type())))
 
 
-def is_present(value: Expression) -> Expression:
-    return call("static boolean Objects.nonNull(Object)", value)
+def repeat_while(condition: Expression, *steps: Expression) -> Expression:
+    # Java specialises a handle, and all that it is made of, only when it is called through an invoker.
+    parts = condition.handle, in_turn(*steps).cast("void").handle
+    return Expression(_handles().whileLoop(None, *(_handles().exactInvoker(p.type()).bindTo(p) for p in parts)))
 
 
-def is_less(left: Expression, right: Expression) -> Expression:
-    sign = call("static int Math.min(int, int)", call("static int Integer.compare(int, int)", left, right), 0)
-    return _handles().explicitCastArguments(sign, _type("boolean"))
+def repeat(times: Expression, *steps: Expression) -> Expression:
+    left = Variable("int")
+    return in_turn(left.assign(times), repeat_while(is_less(0, left), left.add(-1), *steps))
 
 
-def as_task(expression: Expression) -> Any:
-    """A `Runnable`, for Java's thread pools."""
-    proxies = java_class("java.lang.invoke.MethodHandleProxies")
-    return proxies.asInterfaceInstance(class_named("Runnable"), _handles().dropReturn(expression))
-
-
-def class_named(name: str) -> Any:
-    """The `java.lang.Class` with that short name."""
-    return class_object(_CLASSES[name])
-
-
-class Variable:
-    """A place for an object or, if `integer`, an int. Python sets it through `cell`."""
-
-    def __init__(self, integer: bool = False) -> None:
-        self._holder, self._type = ("AtomicInteger", "int") if integer else ("AtomicReference", "Object")
-        self.cell = java_class(_CLASSES[self._holder])()
-        self.value = call(f"{self._type} {self._holder}.getPlain()", self.cell)
-
-    def assign(self, value: Expression) -> Expression:
-        """Store `value`, which is also the value of the assignment."""
-        return in_turn(call(f"void {self._holder}.setPlain({self._type})", self.cell, value), self.value)
-
-    def add(self, value: Expression) -> Expression:
-        return self.assign(call("static int Integer.sum(int, int)", self.value, value))
-
-
-def for_each(items: Variable, body: Callable[[Expression], Expression]) -> Expression:
-    """`body` of each item of the iterator in `items`."""
-    item = Variable()
-    return repeat_while(
-        call("boolean Iterator.hasNext()", items.value),
-        item.assign(call("Object Iterator.next()", items.value)),
-        body(item.value),
-    )
+def for_each(iterator: Expression, type_name: str, body: Callable[[Expression], Expression]) -> Expression:
+    items, item = Variable("java.util.Iterator"), Variable(type_name)
+    return in_turn(items.assign(iterator), repeat_while(items.hasNext(), item.assign(items.next()), body(item)))
 
 
 def java_iterator(items: list[Any]) -> Any:
@@ -123,9 +138,7 @@ class Integers:
 
     def __init__(self) -> None:
         self._buffer = java_class("org.apache.lucene.store.ByteBuffersDataOutput")()
-
-    def append(self, value: Expression) -> Expression:
-        return call("void DataOutput.writeInt(int)", self._buffer, value)
+        self.append = constant(self._buffer, "org.apache.lucene.store.DataOutput").writeInt
 
     def clear(self) -> None:
         self._buffer.reset()
@@ -138,14 +151,12 @@ class Strings:
     """Strings that a loop collects for Python, from Lucene's `BytesRef`s."""
 
     def __init__(self) -> None:
-        self._buffer = java_class(_CLASSES["BytesRefBuilder"])()
+        self._buffer = java_class("org.apache.lucene.util.BytesRefBuilder")()
 
     def append(self, value: Expression) -> Expression:
-        return in_turn(
-            call("void BytesRefBuilder.append(BytesRef)", self._buffer, value),
-            # The byte 0xFF ends each string, as it occurs nowhere in UTF-8.
-            call("void BytesRefBuilder.append(byte)", self._buffer, call("byte Integer.byteValue()", 0xFF)),
-        )
+        buffer = constant(self._buffer, "org.apache.lucene.util.BytesRefBuilder")
+        end = constant(0xFF, "java.lang.Integer").byteValue()  # a byte that occurs nowhere in UTF-8
+        return in_turn(buffer.append(value.cast("org.apache.lucene.util.BytesRef")), buffer.append(end))
 
     def clear(self) -> None:
         self._buffer.clear()
@@ -155,51 +166,76 @@ class Strings:
         return data.decode("utf-8", "surrogateescape").split("\udcff")[:-1]
 
 
-def collect(loop: Expression, *outputs: Integers | Strings) -> Any:
-    """Run `loop`, and return what it put in each output."""
+def run(loop: Expression, *outputs: Integers | Strings) -> Any:
+    """Run `loop`, and return what it put in each output. Other threads may run other loops meanwhile."""
     for output in outputs:
         output.clear()  # Ctrl-C may have come between an earlier run and the reading of its results
-    loop.invokeWithArguments(java_class("java.util.ArrayList")())
+    call_unlocked(loop.handle)
     return tuple(output.read() for output in outputs)
 
 
-def _inlined(expression: Expression) -> Expression:
-    """Java specialises a handle, and all that it is made of, only when it is called through an invoker."""
-    return _handles().exactInvoker(expression.type()).bindTo(expression)
+@contextmanager
+def borrowed(kind: type[Loop]) -> Iterator[Loop]:
+    """An object of a class that holds a loop. Building one is slow, and two threads cannot share its variables."""
+    idle = _idle[kind]
+    loop = idle.pop() if idle else kind()
+    yield loop
+    idle.append(loop)
 
 
-def _expression(value: Any) -> Expression:
-    if hasattr(value, "asType"):
-        return value
-    return _handles().constant(class_named("Object"), value)
+def as_task(loop: Expression) -> Any:
+    """A `Runnable`, for Java's thread pools."""
+    proxies = java_class("java.lang.invoke.MethodHandleProxies")
+    return proxies.asInterfaceInstance(java_class("java.lang.Runnable"), loop.cast("void").handle)
 
 
-@cache
-def _member(declaration: str) -> tuple[Any, list[str]]:
-    """The handle, and the types of its arguments."""
-    head, is_method, tail = declaration.partition("(")
-    *static, returned, name = head.split()
-    owner, name = name.split(".")
-    parameters = tail.rstrip(")").replace(",", " ").split()
+def _call(owner: str, name: str, receiver: Expression | None, *arguments: Expression | int | str) -> Expression:
+    given = list(map(_expression, arguments))
+    overloads = {types: returned for types, returned in _methods(owner, name) if len(types) == len(given)}
+    types = next(iter(overloads)) if len(overloads) == 1 else tuple(argument.descriptor for argument in given)
+    if types not in overloads:
+        raise TypeError(f"{owner} has no method {name}({''.join(types)})")
     lookup = _handles().publicLookup()
-    if is_method:
-        find = lookup.findStatic if static else lookup.findVirtual
-        handle = find(class_named(owner), name, _type(returned, *parameters))
-    else:
-        handle = lookup.unreflectGetter(class_named(owner).getField(name))
-    return handle, parameters if static else [owner, *parameters]
+    find = lookup.findStatic if receiver is None else lookup.findVirtual
+    handle = find(_class(owner), name, _signature(overloads[types], *types))
+    if receiver is not None:
+        given, types = [receiver, *given], (owner, *types)
+    for place in reversed(range(len(given))):
+        handle = _handles().collectArguments(handle, place, given[place].handle.asType(_signature(types[place])))
+    return Expression(handle)
+
+
+def _expression(value: Expression | int | str) -> Expression:
+    return value if isinstance(value, Expression) else constant(value, "int" if isinstance(value, int) else STRING)
 
 
 @cache
-def _type(returned: str, *parameters: str) -> Any:
-    descriptor = f"({''.join(map(_descriptor, parameters))}){_descriptor(returned)}"
+def _methods(owner: str, name: str) -> list[tuple[tuple[str, ...], str]]:
+    """The descriptors of the parameters and the result of each public method of that name."""
+    from jnius.reflect import get_signature
+
+    return [
+        (tuple(map(get_signature, method.getParameterTypes())), get_signature(method.getReturnType()))
+        for method in _class(owner).getMethods()
+        if method.getName() == name
+    ]
+
+
+def _descriptor(type_name: str) -> str:
+    return _PRIMITIVES.get(type_name) or f"L{type_name.replace('.', '/')};"
+
+
+@cache
+def _signature(returned: str, *parameters: str) -> Any:
+    descriptor = f"({''.join(parameters)}){returned}"
     return java_class("java.lang.invoke.MethodType").fromMethodDescriptorString(descriptor, None)
 
 
-def _descriptor(name: str) -> str:
-    if name.endswith("[]"):
-        return "[" + _descriptor(name[:-2])
-    return _PRIMITIVES.get(name) or f"L{_CLASSES[name].replace('.', '/')};"
+@cache
+def _class(descriptor: str) -> Any:
+    from jnius import find_javaclass
+
+    return find_javaclass(descriptor[1:-1])
 
 
 def _handles() -> Any:

@@ -10,7 +10,6 @@ from scipy import sparse
 from clir_topics.lucene import loops
 from clir_topics.lucene.fields import ID_FIELD
 from clir_topics.lucene.jvm import java_class
-from clir_topics.lucene.loops import call
 
 _BATCH_TOKENS = 2_000_000
 _END = 2**31 - 1
@@ -47,49 +46,43 @@ def read_ids(reader: Any) -> tuple[list[str], np.ndarray]:
         return [], np.empty(0, np.int32)
     live = java_class("org.apache.lucene.index.MultiBits").getLiveDocs(reader)
     live = live or java_class("org.apache.lucene.util.Bits$MatchAllBits")(reader.maxDoc())
-    number, ids, numbers = loops.Variable(integer=True), loops.Strings(), loops.Integers()
+    values = loops.constant(values, "org.apache.lucene.index.BinaryDocValues")
+    live = loops.constant(live, "org.apache.lucene.util.Bits")
+    number, ids, numbers = loops.Variable("int"), loops.Strings(), loops.Integers()
     loop = loops.repeat_while(
-        loops.is_less(number.assign(call("int DocIdSetIterator.nextDoc()", values)), _END),
-        loops.when(
-            call("boolean Bits.get(int)", live, number.value),
-            ids.append(call("BytesRef BinaryDocValues.binaryValue()", values)),
-            numbers.append(number.value),
-        ),
+        loops.is_less(number.assign(values.nextDoc()), _END),
+        loops.when(live.get(number), ids.append(values.binaryValue()), numbers.append(number)),
     )
-    return loops.collect(loop, ids, numbers)
+    return loops.run(loop, ids, numbers)
 
 
 def read_postings(field: Any, with_positions: bool) -> Iterator[Postings]:
     """All postings of Lucene's `Terms` object `field`, in the order of the terms."""
-    cursor = field.iterator()
-    term, postings, tokens = loops.Variable(), loops.Variable(), loops.Variable(integer=True)
+    cursor = loops.constant(field.iterator(), "org.apache.lucene.index.TermsEnum")
+    term, postings = loops.Variable(loops.OBJECT), loops.Variable("org.apache.lucene.index.PostingsEnum")
+    frequency, tokens = loops.Variable("int"), loops.Variable("int")
     terms, sizes, documents, frequencies, positions = loops.Strings(), *(loops.Integers() for _ in range(4))
 
-    frequency = loops.Variable(integer=True)
     read_posting = [
-        documents.append(call("int DocIdSetIterator.nextDoc()", postings.value)),
-        frequencies.append(frequency.assign(call("int PostingsEnum.freq()", postings.value))),
-        tokens.add(frequency.value),
+        documents.append(postings.nextDoc()),
+        frequencies.append(frequency.assign(postings.freq())),
+        tokens.add(frequency),
     ]
     if with_positions:
-        position = call("int PostingsEnum.nextPosition()", postings.value)
-        read_posting.append(loops.repeat(frequency.value, positions.append(position)))
+        read_posting.append(loops.repeat(frequency, positions.append(postings.nextPosition())))
     wanted = getattr(java_class("org.apache.lucene.index.PostingsEnum"), "POSITIONS" if with_positions else "FREQS")
-    size = call("int TermsEnum.docFreq()", cursor)
     loop = loops.repeat_while(
-        loops.both(
-            loops.is_less(tokens.value, _BATCH_TOKENS),
-            loops.is_present(term.assign(call("BytesRef TermsEnum.next()", cursor))),
-        ),
-        terms.append(term.value),
-        sizes.append(size),
-        postings.assign(call("PostingsEnum TermsEnum.postings(PostingsEnum, int)", cursor, postings.value, wanted)),
-        loops.repeat(size, *read_posting),
+        loops.when(loops.is_less(tokens, _BATCH_TOKENS), loops.is_present(term.assign(cursor.next()))),
+        terms.append(term),
+        sizes.append(cursor.docFreq()),
+        postings.assign(cursor.postings(postings, wanted)),
+        loops.repeat(cursor.docFreq(), *read_posting),
     )
     while True:
-        tokens.cell.set(0)
-        read_terms, read_sizes, *columns = loops.collect(loop, terms, sizes, documents, frequencies, positions)
+        tokens.set(0)
+        read_terms, read_sizes, *columns = loops.run(loop, terms, sizes, documents, frequencies, positions)
+        batch = Postings(read_terms, np.concatenate([[0], np.cumsum(read_sizes)]), *columns)
         if read_terms:
-            yield Postings(read_terms, np.concatenate([[0], np.cumsum(read_sizes)]), *columns)
-        if tokens.cell.get() < _BATCH_TOKENS:
+            yield batch
+        if batch.frequencies.sum() < _BATCH_TOKENS:
             return

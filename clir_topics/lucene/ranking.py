@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +11,8 @@ from clir_topics.limits import MAX_QUERY_CHARACTERS
 from clir_topics.lucene import loops
 from clir_topics.lucene.fields import ID_FIELD, TEXT_FIELD
 from clir_topics.lucene.jvm import java_class
-from clir_topics.lucene.loops import call
+
+_SEARCH = "org.apache.lucene.search"
 
 
 class Similarity(NamedTuple):
@@ -56,7 +56,8 @@ def text_term(term: str) -> Any:
 
 def top_hits(searcher: Any, query: Any, k: int) -> tuple[list[str], np.ndarray]:
     """The ids and scores of the best `k` documents. Equal scores are ordered by ascending id."""
-    return _hit_loop().run(searcher.search(query, k, _by_score_then_id(), False))
+    with loops.borrowed(_Search) as search:
+        return search.run(searcher, query, k)
 
 
 def untied(scores: np.ndarray) -> list[float]:
@@ -69,38 +70,30 @@ def untied(scores: np.ndarray) -> list[float]:
     return untied
 
 
-@cache
-def _by_score_then_id() -> Any:
-    field = _search_class("SortField")
-    return _search_class("Sort")(field.FIELD_SCORE, field(ID_FIELD, _search_class("SortField$Type").STRING_VAL))
-
-
-class _HitLoop:
-    """Collects the two values that each hit was sorted by."""
+class _Search:
+    """Searches, and collects the two values that each hit was sorted by."""
 
     def __init__(self) -> None:
-        self._found, self._docids, self._scores = loops.Variable(), loops.Strings(), loops.Integers()
-        hits = loops.Variable()
-        listed = call("static List Arrays.asList(Object[])", call("ScoreDoc[] TopDocs.scoreDocs", self._found.value))
-        self._loop = loops.in_turn(
-            hits.assign(call("Iterator List.iterator()", listed)), loops.for_each(hits, self._read)
-        )
+        self._searcher, self._query = loops.Variable(f"{_SEARCH}.IndexSearcher"), loops.Variable(f"{_SEARCH}.Query")
+        self._k, self._docids, self._scores = loops.Variable("int"), loops.Strings(), loops.Integers()
+        field = _search_class("SortField")
+        sort = _search_class("Sort")(field.FIELD_SCORE, field(ID_FIELD, _search_class("SortField$Type").STRING_VAL))
+        found = self._searcher.search(self._query, self._k, loops.constant(sort, f"{_SEARCH}.Sort"))
+        hits = loops.static("java.util.Arrays", "asList", found.field("scoreDocs"))
+        self._loop = loops.for_each(hits.iterator(), f"{_SEARCH}.FieldDoc", self._read)
 
-    def run(self, found: Any) -> tuple[list[str], np.ndarray]:
-        self._found.cell.set(found)
-        docids, bits = loops.collect(self._loop, self._docids, self._scores)
+    def run(self, searcher: Any, query: Any, k: int) -> tuple[list[str], np.ndarray]:
+        self._searcher.set(searcher)
+        self._query.set(query)
+        self._k.set(k)
+        docids, bits = loops.run(self._loop, self._docids, self._scores)
         return docids, bits.view("<f4")
 
     def _read(self, hit: loops.Expression) -> loops.Expression:
-        values = call("Object[] FieldDoc.fields", hit)
-        score, docid = (call("static Object Array.get(Object, int)", values, place) for place in (0, 1))
-        return loops.in_turn(
-            self._scores.append(call("static int Float.floatToIntBits(float)", score)), self._docids.append(docid)
-        )
-
-
-_hit_loop = cache(_HitLoop)
+        values = loops.static("java.util.Arrays", "asList", hit.field("fields"))
+        bits = loops.static("java.lang.Float", "floatToIntBits", values.get(0))
+        return loops.in_turn(self._scores.append(bits), self._docids.append(values.get(1)))
 
 
 def _search_class(name: str) -> Any:
-    return java_class(f"org.apache.lucene.search.{name}")
+    return java_class(f"{_SEARCH}.{name}")

@@ -1,11 +1,13 @@
 """One commit of a Lucene index, open for reading."""
 
 import weakref
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
+from functools import cached_property, lru_cache, wraps
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar, cast
+from uuid import UUID, uuid4
 
 import numpy as np
 import orjson
@@ -14,10 +16,20 @@ from scipy import sparse
 from clir_topics.errors import InputError
 from clir_topics.lucene import ranking
 from clir_topics.lucene.analyzer import Analyzer
+from clir_topics.lucene.delegate import delegate, is_delegating
 from clir_topics.lucene.fields import RAW_FIELD, TEXT_FIELD
-from clir_topics.lucene.jvm import java_calls, java_cast, java_class, java_lock, java_path
+from clir_topics.lucene.jvm import is_lost, java_calls, java_cast, java_class, java_path
 from clir_topics.lucene.postings import Postings, read_ids, read_postings
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+class StoredFields(NamedTuple):
+    """A document's text and its original record, each None if the index does not store it."""
+
+    contents: str | None
+    raw: str | None
 
 
 def is_lucene_index(path: StrPath) -> bool:
@@ -25,26 +37,47 @@ def is_lucene_index(path: StrPath) -> bool:
     return any(file.name[len("segments_") :].isalnum() for file in Path(path).glob("segments_*"))
 
 
+def _where_java_is(method: Method) -> Method:
+    """Where Java runs in a second process, that opens the same commit and runs `method`."""
+
+    @wraps(method)
+    def forward(self: "LuceneIndex", *arguments: Any) -> Any:
+        if is_delegating():
+            return delegate(_call_twin, self._folder, self._key, self.fingerprint, method.__name__, arguments)
+        return method(self, *arguments)
+
+    return cast(Method, forward)
+
+
+def _call_twin(folder: Path, key: UUID, fingerprint: str, method: str, arguments: tuple[Any, ...]) -> Any:
+    twin = _twin(folder, key)
+    if fingerprint not in ("", twin.fingerprint):
+        raise InputError("this index has changed since it was opened; open it again", folder)
+    return getattr(twin, method)(*arguments)
+
+
+@lru_cache(64)
+def _twin(folder: Path, key: UUID) -> "LuceneIndex":
+    return LuceneIndex(folder)
+
+
 class LuceneIndex:
     """A Pyserini index. It goes on showing the commit that it opened, even if the folder is replaced.
 
     `fingerprint` is the id that Lucene gives each commit. An index that will be read through once is better
-    not `mapped` into memory.
+    not `mapped` into memory. Threads may share it, and their searches run at the same time.
     """
 
     def __init__(self, path: StrPath, mapped: bool = True) -> None:
         self.path = Path(path)
         if not is_lucene_index(path):
             raise InputError("there is no Lucene index here; check the path, or build one with --input", path)
-        with self._reading():
-            store = java_class(f"org.apache.lucene.store.{'MMap' if mapped else 'NIOFS'}Directory")
-            reader = java_class("org.apache.lucene.index.DirectoryReader").open(store(java_path(self.path)))
-            self._reader = java_cast("org.apache.lucene.index.IndexReader", reader)
-            commit = java_cast("org.apache.lucene.index.StandardDirectoryReader", reader).getSegmentInfos()
-            self.fingerprint: str = commit.getId().tostring().hex()
-            self._size: int = self._reader.numDocs()
-        self.close = weakref.finalize(self, _close, self._reader)
-        self.close.atexit = False
+        self._folder, self._key, self._mapped, self.fingerprint = self.path.resolve(), uuid4(), mapped, ""
+        self._closing: Callable[[], object] = lambda: None
+        self.fingerprint, self._size = self._identify()
+
+    def close(self) -> None:
+        self._closing()
 
     def __len__(self) -> int:
         return self._size
@@ -78,27 +111,26 @@ class LuceneIndex:
         """As `search`, with the scores as Lucene gives them. Each is the sum of the scores of the terms alone."""
         if k < 1:
             raise InputError(f"the number of hits is {k}; give 1 or more")
-        with self._reading():
-            searcher = self._searcher()
-            searcher.setSimilarity(similarity.java())
-            return ranking.top_hits(searcher, ranking.bag_of_words(weights, docids), min(int(k), len(self) + 1))
+        listed = None if docids is None else list(docids)
+        return self._top(dict(weights), similarity, min(int(k), len(self) + 1), listed)
 
-    def document_frequency(self, term: str) -> int:
+    @_where_java_is
+    def document_frequency(self, term: str, /) -> int:
         with self._reading():
             return self._reader.docFreq(ranking.text_term(term))
 
     def text(self, docid: str) -> str | None:
         """The document's stored text. None if there is no such document, or the index stores no text."""
-        with self._reading():
-            query = java_class("org.apache.lucene.search.TermQuery")(ranking.id_term(docid))
-            hits = self._searcher().search(query, 1).scoreDocs
-            return self.texts([hits[0].doc])[0] if hits else None
+        fields = self.stored_fields([docid])[0]
+        return None if fields is None else _stored_text(fields)
 
     def texts(self, numbers: Iterable[int]) -> list[str | None]:
         """The stored text of the documents with these Lucene numbers."""
-        with self._reading():
-            stored = self._reader.storedFields()
-            return [_stored_text(stored.document(number)) for number in numbers]
+        return list(map(_stored_text, self._stored(list(numbers))))
+
+    def stored_fields(self, docids: Iterable[str]) -> list[StoredFields | None]:
+        """What Lucene stores of each document. None if there is no such document."""
+        return self._stored_by_id(list(docids))
 
     def documents(self) -> tuple[list[str], np.ndarray]:
         """The live documents' ids, sorted, and for each of Lucene's numbers its place among them or -1."""
@@ -148,6 +180,44 @@ class LuceneIndex:
             blocks.append(block)
         return docids, terms, sparse.vstack(blocks, format="csr").T.tocsr()
 
+    @cached_property
+    def _reader(self) -> Any:
+        store = java_class(f"org.apache.lucene.store.{'MMap' if self._mapped else 'NIOFS'}Directory")
+        reader = java_class("org.apache.lucene.index.DirectoryReader").open(store(java_path(self._folder)))
+        reader = java_cast("org.apache.lucene.index.IndexReader", reader)
+        self._closing = closing = weakref.finalize(self, _close, reader)
+        closing.atexit = False
+        return reader
+
+    @_where_java_is
+    def _identify(self) -> tuple[str, int]:
+        with self._reading():
+            commit = java_cast("org.apache.lucene.index.StandardDirectoryReader", self._reader).getSegmentInfos()
+            return commit.getId().tostring().hex(), self._reader.numDocs()
+
+    @_where_java_is
+    def _top(
+        self, weights: Mapping[str, float], similarity: ranking.Similarity, k: int, docids: list[str] | None
+    ) -> tuple[list[str], np.ndarray]:
+        with self._reading():
+            searcher = self._searcher()
+            searcher.setSimilarity(similarity.java())
+            return ranking.top_hits(searcher, ranking.bag_of_words(weights, docids), k)
+
+    @_where_java_is
+    def _stored(self, numbers: list[int]) -> list[StoredFields]:
+        with self._reading():
+            stored = self._reader.storedFields()
+            documents = (stored.document(number) for number in numbers)
+            return [StoredFields(document.get(TEXT_FIELD), document.get(RAW_FIELD)) for document in documents]
+
+    @_where_java_is
+    def _stored_by_id(self, docids: list[str]) -> list[StoredFields | None]:
+        with self._reading():
+            searcher, query = self._searcher(), java_class("org.apache.lucene.search.TermQuery")
+            found = [searcher.search(query(ranking.id_term(docid)), 1).scoreDocs for docid in docids]
+            return [self._stored([hits[0].doc])[0] if hits else None for hits in found]
+
     def _field(self) -> Any:
         field = java_class("org.apache.lucene.index.MultiTerms").getTerms(self._reader, TEXT_FIELD)
         if field is None:
@@ -166,17 +236,18 @@ class LuceneIndex:
 
 
 def _close(reader: Any) -> None:
-    with java_lock:
-        reader.close()
+    if not is_lost():
+        with java_calls():
+            reader.close()
 
 
-def _stored_text(document: Any) -> str | None:
+def _stored_text(fields: StoredFields) -> str | None:
     """The stored text, or the text within a stored JSON record. Any other record is returned whole."""
-    if (text := document.get(TEXT_FIELD)) is not None:
+    text, raw = fields
+    if text is not None:
         return text
-    raw = document.get(RAW_FIELD)
     with suppress(orjson.JSONDecodeError):
         if isinstance(record := orjson.loads(raw or ""), dict):
-            fields = ["contents"] if "contents" in record else ["title", "text"]
-            return "\n".join(str(record[field]) for field in fields if record.get(field)) or raw
+            names = ["contents"] if "contents" in record else ["title", "text"]
+            return "\n".join(str(record[name]) for name in names if record.get(name)) or raw
     return raw

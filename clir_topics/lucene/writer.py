@@ -11,7 +11,6 @@ from clir_topics.lucene import loops
 from clir_topics.lucene.analyzer import Analyzer, well_formed
 from clir_topics.lucene.fields import ID_FIELD, TEXT_FIELD
 from clir_topics.lucene.jvm import java_calls, java_class, java_path
-from clir_topics.lucene.loops import call
 from clir_topics.normalization import normalize
 
 _BUFFER_MEGABYTES = 256
@@ -35,9 +34,10 @@ class LuceneWriter:
             notes = self._writer.getLiveCommitData().iterator()
             self.note: str | None = notes.next().getValue() if notes.hasNext() else None
             self._pool = java_class("java.util.concurrent.Executors").newFixedThreadPool(threads)
-            self._flush = loops.as_task(call("boolean IndexWriter.flushNextBuffer()", self._writer))
+            writer = loops.constant(self._writer, "org.apache.lucene.index.IndexWriter")
+            self._flush = loops.as_task(writer.flushNextBuffer())
             # One more than the threads, so that a batch is waiting whenever a thread falls idle.
-            self._adders = deque(_Adder(self._writer) for _ in range(threads + 1))
+            self._adders = deque(_Adder(writer) for _ in range(threads + 1))
 
     def add(self, ids: Sequence[str], texts: Sequence[str]) -> None:
         """Queue a batch, once the oldest one is done."""
@@ -70,37 +70,40 @@ class LuceneWriter:
 class _Adder:
     """A task that fills one reused Lucene document with each id and text of a batch, and adds it."""
 
-    def __init__(self, writer: Any) -> None:
-        stored = _document_class("Field$Store").YES
-        id_field = _document_class("StringField")(ID_FIELD, "", stored)
-        text_field = _document_class("TextField")(TEXT_FIELD, "", _document_class("Field$Store").NO)
-        stored_field = _document_class("StoredField")(TEXT_FIELD, "")
+    def __init__(self, writer: loops.Expression) -> None:
+        store, document = _document_class("Field$Store"), _document_class("Document")()
+
+        def field(kind: str, *arguments: Any) -> loops.Expression:
+            made = _document_class(kind)(*arguments)
+            document.add(made)
+            return loops.constant(made, "org.apache.lucene.document.Field")
+
         id_bytes = java_class("org.apache.lucene.util.BytesRefBuilder")()
-        id_value = _document_class("BinaryDocValuesField")(ID_FIELD, id_bytes.get())
-        document = _document_class("Document")()
-        for field in (id_field, id_value, text_field, stored_field):
-            document.add(field)
-        self._ids, self._texts = loops.Variable(), loops.Variable()
-        following, text = call("Object Iterator.next()", self._texts.value), loops.Variable()
-        normal = call("static Object Objects.requireNonNullElse(Object, Object)", following, text.value)
+        id_field = field("StringField", ID_FIELD, "", store.YES)
+        field("BinaryDocValuesField", ID_FIELD, id_bytes.get())
+        indexed, stored = field("TextField", TEXT_FIELD, "", store.NO), field("StoredField", TEXT_FIELD, "")
+        # Each document's id, stored text and indexed text in turn.
+        strings = self._strings = loops.Variable("java.util.Iterator")
+        text = loops.Variable(loops.STRING)
+        normal = loops.static("java.util.Objects", "toString", strings.next(), text)
         loop = loops.for_each(
-            self._ids,
+            strings,
+            loops.STRING,
             lambda docid: loops.in_turn(
-                call("void Field.setStringValue(String)", id_field, docid),
-                call("void BytesRefBuilder.copyChars(CharSequence)", id_bytes, docid),
-                call("void Field.setStringValue(String)", stored_field, text.assign(following)),
-                call("void Field.setStringValue(String)", text_field, normal),
-                call("long IndexWriter.addDocument(Iterable)", writer, document),
+                id_field.setStringValue(docid),
+                loops.constant(id_bytes, "org.apache.lucene.util.BytesRefBuilder").copyChars(docid),
+                stored.setStringValue(text.assign(strings.next())),
+                indexed.setStringValue(normal),
+                writer.addDocument(loops.constant(document, "java.lang.Iterable")),
             ),
         )
         self._task = loops.as_task(loop)
         self._running: Any = None
 
     def start(self, pool: Any, ids: Sequence[str], texts: Sequence[str]) -> None:
-        java_texts = loops.java_iterator([form for text in texts for form in _stored_and_indexed(text)])
+        strings = loops.java_iterator([s for pair in zip(ids, texts, strict=True) for s in _strings_of(*pair)])
         self.wait()
-        self._ids.cell.set(loops.java_iterator(list(ids)))
-        self._texts.cell.set(java_texts)
+        self._strings.set(strings)
         self._running = pool.submit(self._task, None)
 
     def wait(self) -> None:
@@ -108,11 +111,11 @@ class _Adder:
             self._running.get()
 
 
-def _stored_and_indexed(text: str) -> tuple[str, str | None]:
-    """The second is None if they are equal, so that most texts cross to Java once."""
+def _strings_of(docid: str, text: str) -> tuple[str, str, str | None]:
+    """The indexed text is None if it equals the stored one, so that most texts cross to Java once."""
     stored = well_formed(text)
     indexed = normalize(stored)
-    return stored, None if indexed == stored else indexed
+    return docid, stored, None if indexed == stored else indexed
 
 
 def _settings(analyzer: Analyzer) -> Any:
