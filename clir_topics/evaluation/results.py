@@ -45,8 +45,8 @@ class Evaluation:
     unanswered: dict[str, list[str]]  # run: the judged topics for which it has no hits
     relevance_level: int
     inputs: list[StrPath]  # the files that were read, which no output may replace
-    judgments: Qrels = field(default_factory=dict, repr=False)
-    rankings: dict[str, list[Ranking]] = field(default_factory=dict, repr=False, compare=False)  # run, topic's place
+    judgments: Qrels = field(repr=False)
+    rankings: dict[str, list[Ranking]] = field(repr=False, compare=False)  # run, topic's place
 
     def scores(self, run: str, metric: str) -> np.ndarray:
         """One score a topic, in the order of `topics`."""

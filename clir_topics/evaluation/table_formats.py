@@ -7,12 +7,16 @@ import textwrap
 from collections.abc import Callable
 
 from clir_topics.errors import InputError
-from clir_topics.evaluation.metrics import CURVE
 from clir_topics.evaluation.significance import Comparison
-from clir_topics.evaluation.tables import Cell, Figure, Table, curve_table, means_table, wide_table
+from clir_topics.evaluation.tables import Cell, Figure, Table, result_tables, wide_table
 from clir_topics.formats.tables import spreadsheet_text
 
+_GREEK = "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
 _LATEX = {
+    # pdfLaTeX has no Greek in text, and these name an ablation's settings.
+    **{letter: f"$\\{name}$" for letter, name in zip("αβγδεζηθκλμνξπρστφχψω", _GREEK.split(), strict=True)},
+    "→": r"$\rightarrow$",
+    "±": r"$\pm$",
     **{character: f"\\{character}" for character in "&%$#_{}"},
     **{character: f"{{{character}}}" for character in "[]*"},  # after \\ they would be read as its arguments
     "\\": r"\textbackslash{}",
@@ -22,17 +26,14 @@ _LATEX = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
 }
+_LATEX_LINE = 72  # characters that fit across an article's page
 
 
 def format_results(comparison: Comparison, style: str = "terminal") -> str:
     """The means with their significance marks, then the precision-recall curve if it was asked for."""
     if style == "csv":
         return format_table(wide_table(comparison), style)
-    evaluation = comparison.evaluation
-    points = [metric for metric in evaluation.metrics if metric in CURVE]
-    tables = [means_table(comparison)] if points != evaluation.metrics else []
-    tables += [curve_table(evaluation, points)] if points else []
-    return "\n".join(format_table(table, style) for table in tables)
+    return "\n".join(format_table(table, style) for table in result_tables(comparison))
 
 
 def format_table(table: Table, style: str = "terminal") -> str:
@@ -45,7 +46,7 @@ def _terminal(table: Table) -> str:
     lines = _aligned(table, _printable, lambda figure: f"{figure.text} {figure.marks}".rstrip())
     lines.insert(1, ["-" * len(cell) for cell in lines[0]])
     text = ["  ".join(line).rstrip() for line in lines]
-    return "\n".join([*text, *textwrap.wrap(_printable(table.note), 100, break_on_hyphens=False)]) + "\n"
+    return "\n".join([*text, *textwrap.wrap(_printable(table.caption(False)), 100, break_on_hyphens=False)]) + "\n"
 
 
 def _markdown(table: Table) -> str:
@@ -57,7 +58,8 @@ def _markdown(table: Table) -> str:
 
     lines = _aligned(table, escape, figure)
     lines.insert(1, ["-" * len(cell) for cell in lines[0]])
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines) + (table.note and f"\n{escape(table.note)}\n")
+    caption = escape(table.caption())
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines) + (caption and f"\n{caption}\n")
 
 
 def _latex(table: Table) -> str:
@@ -69,10 +71,12 @@ def _latex(table: Table) -> str:
         return number + (cell.marks and rf"\textsuperscript{{{cell.marks}}}")
 
     header, *rows = (" & ".join(line) + r" \\" for line in _aligned(table, escape, figure))
+    width = len("   ".join(_aligned(table, str, lambda cell: cell.text + cell.marks)[0]))
     lines = [
         r"\begin{table}  % needs \usepackage{booktabs}",
         r"\centering",
-        rf"\caption{{{escape(table.note)}}}",
+        rf"\caption{{{escape(table.caption())}}}",
+        *([r"\scriptsize\setlength{\tabcolsep}{2.5pt}"] if width > _LATEX_LINE else []),
         rf"\begin{{tabular}}{{{'l' * len(table.header)}}}",
         *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
         r"\end{tabular}",

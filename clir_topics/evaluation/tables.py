@@ -26,6 +26,11 @@ class Table:
     header: list[str]
     rows: list[list[Cell]]
     note: str = ""
+    title: str = ""
+    bold: str = ""  # what bold means, for the formats that have it
+
+    def caption(self, with_bold: bool = True) -> str:
+        return " ".join(filter(None, [self.title, self.note, self.bold if with_bold else ""]))
 
     @property
     def lines(self) -> list[Sequence[Cell]]:
@@ -35,6 +40,14 @@ class Table:
 def score(value: float) -> Figure:
     """A score with trec_eval's four decimals."""
     return Figure(f"{value:.4f}")
+
+
+def result_tables(comparison: Comparison) -> list[Table]:
+    """The means, then the precision-recall curve, each if it was asked for."""
+    evaluation = comparison.evaluation
+    points = [metric for metric in evaluation.metrics if metric in CURVE]
+    means = [means_table(comparison)] if points != evaluation.metrics else []
+    return means + ([curve_table(evaluation, points)] if points else [])
 
 
 def means_table(comparison: Comparison) -> Table:
@@ -55,8 +68,8 @@ def means_table(comparison: Comparison) -> Table:
     note = _averaging(comparison.evaluation)
     if not comparison.tests:
         return Table(header[1:], [row[1:] for row in rows], note)
-    marks = f"Letters name the runs that a score beats at p < {comparison.alpha:g} ({_method(comparison)})."
-    return Table(header, rows, f"{note} {marks}")
+    marks = f"Letters name the runs that a score beats at p < {comparison.alpha:g} ({method(comparison)})."
+    return Table(header, rows, f"{note} {marks}", bold="The best score of each column is bold.")
 
 
 def curve_table(evaluation: Evaluation, points: Sequence[str] = CURVE) -> Table:
@@ -100,7 +113,7 @@ def p_value_table(comparison: Comparison) -> Table:
             test.metric,
             test.run,
             test.other,
-            Figure(f"{test.difference:+.4f}"),
+            Figure(f"{test.difference:+z.4f}"),
             *(Figure(str(count)) for count in (test.wins, test.ties, test.losses)),
             Figure(f"{test.p:.3g}"),
             Figure(f"{test.p_holm:.3g}", best=test.p_holm < comparison.alpha),
@@ -108,7 +121,8 @@ def p_value_table(comparison: Comparison) -> Table:
         for test in comparison.tests
     ]
     header = ["metric", "run", "against", "difference", "wins", "ties", "losses", "p", "p (Holm)"]
-    return Table(header, rows, f"{_averaging(comparison.evaluation)} Tests: {_method(comparison)}.")
+    note = f"{_averaging(comparison.evaluation)} Tests: {method(comparison)}."
+    return Table(header, rows, note, bold=f"A p-value below {comparison.alpha:g} is bold.")
 
 
 def _averaging(evaluation: Evaluation) -> str:
@@ -117,7 +131,8 @@ def _averaging(evaluation: Evaluation) -> str:
     return f"Means over {count} topic{'s' * (count != 1)}{grades}."
 
 
-def _method(comparison: Comparison) -> str:
+def method(comparison: Comparison) -> str:
+    """The test, in words."""
     runs = len(comparison.evaluation.means)
     pairs = runs * (runs - 1) // 2 if comparison.baseline is None else runs - 1
     against = "" if comparison.baseline is None else f" against {comparison.baseline}"

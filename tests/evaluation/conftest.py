@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from clir_topics.evaluation import Evaluation
+from tests.browser import chromium, page  # noqa: F401
 
 
 @pytest.fixture
@@ -19,6 +20,8 @@ def evaluation_of():
             unanswered={run: [] for run in scores},
             relevance_level=1,
             inputs=[],
+            judgments={},
+            rankings={},
         )
 
     return make

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from clir_topics.evaluation import compare, format_results
+from clir_topics.evaluation import compare, format_results, p_value_table
 
 
 @pytest.fixture
@@ -32,6 +32,16 @@ def test_names_stay_text_in_latex(comparison):
     table = format_results(comparison, "latex")
     assert r"=bm25\textbar{}k\_1" in table
     assert r"{[}50\% \& more{]}, \textless{}b\textgreater{} & \textbf{0.6000}\textsuperscript{a} \\" in table
+
+
+def test_arrows_and_greek_letters_become_what_pdflatex_can_set(evaluation_of):
+    table = format_results(compare(evaluation_of({"en → nl, λ=0": [0.1]})), "latex")
+    assert r"en $\rightarrow$ nl, $\lambda$=0" in table
+
+
+def test_a_difference_that_rounds_to_nothing_has_no_minus_sign(evaluation_of):
+    table = p_value_table(compare(evaluation_of({"a": [0.5, 0.5], "b": [0.5, 0.49999]})))
+    assert table.rows[0][3].text == "+0.0000"
 
 
 def test_csv_holds_plain_numbers_and_no_formula(comparison):

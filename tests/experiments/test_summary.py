@@ -21,4 +21,4 @@ def test_the_plot_draws_map_against_k_and_a_level_line_for_a_scorer_without_a_mo
     level, rising = figure.axes[0].lines
     assert list(level.get_ydata()) == [0.1, 0.1]
     assert rising.get_xydata().tolist() == [[400, 0.2], [1000, 0.3]]
-    assert [text.get_text() for text in figure.legends[0].get_texts()] == ["bm25", "muptm"]
+    assert [text.get_text() for text in figure.legends[0].get_texts()] == ["muptm", "bm25"]

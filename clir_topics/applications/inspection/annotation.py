@@ -1,6 +1,5 @@
 """A text with each word's topic."""
 
-import unicodedata
 from typing import Any
 
 from clir_topics.applications.inspection.member import Member
@@ -15,7 +14,7 @@ def annotate(member: Member, text: str, language: str) -> dict[str, Any]:
     member.require_probabilities("a word's topic")
     if len(text) > MAX_QUERY_CHARACTERS:
         raise InputError(f"the text has {len(text):,} characters; give at most {MAX_QUERY_CHARACTERS:,}")
-    model, text = member.model, unicodedata.normalize("NFC", text)
+    model = member.model
     language = model.language(language)
     tokens = Analyzer(model.analyzers[language]).tokens(text)
     rows = member.rows([token.term for token in tokens], language)

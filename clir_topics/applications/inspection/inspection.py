@@ -1,12 +1,13 @@
 """Gathers the findings, and hands them out as data, text or files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from clir_topics.applications.inspection.annotation import annotate
+from clir_topics.applications.inspection.junk import JUDGED_WORDS, junk
 from clir_topics.applications.inspection.member import Member
 from clir_topics.applications.inspection.reference import Reference
 from clir_topics.applications.inspection.tables import format_findings
@@ -70,10 +71,12 @@ def inspect_model(
         other = Member(own.model if compare is None else _loaded(compare), compare_member or 0)
         matching = own.match(other)
         findings["stability"] = _stability(matching, other, top_words)
+    documents: Mapping[str, Mapping[str, str]] = {}
     if corpus:
         reading = {"line_parallel": line_parallel, "links": links or None, "encoding": encoding}
         reference = Reference.read(own, corpus, seed, threads, **reading)
         _measure(findings, reference)
+        documents = reference.texts
         if choose_k:
             findings["num_topics"] = _choice(reference.candidates(choose_k))
 
@@ -83,7 +86,7 @@ def inspect_model(
     if report is not None:
         from clir_topics.applications.inspection.report import write_report  # matplotlib is slow to import
 
-        write_report(report, findings, matching)
+        write_report(report, findings, own, documents, matching)
     return Inspection(findings, matching)
 
 
@@ -93,7 +96,7 @@ def _loaded(model: Model | StrPath) -> Model:
 
 def _describe(member: Member, count: int) -> dict[str, Any]:
     model, topics = member.model, member.topics
-    words = {language: member.top_words(language, count) for language in model.languages}
+    words = {language: member.top_words(language, max(count, JUDGED_WORDS)) for language in model.languages}
     tokens = topics.topic_totals.sum(axis=0)
     return {
         "model": {
@@ -111,7 +114,8 @@ def _describe(member: Member, count: int) -> dict[str, Any]:
             {
                 "topic": topic,
                 "share": float(share) if topics.is_probabilistic else None,
-                "words": {language: side[topic] for language, side in words.items()},
+                "words": {language: side[topic][:count] for language, side in words.items()},
+                "junk": junk({language: side[topic] for language, side in words.items()}),
             }
             for topic, share in enumerate(tokens / (tokens.sum() or 1))
         ],

@@ -9,6 +9,7 @@ import numpy as np
 
 from clir_topics.applications.inspection.member import Member
 from clir_topics.corpus import AlignedCorpus, Sources, source_pairs
+from clir_topics.evaluation.topic_details import opening
 from clir_topics.formats import read_training
 from clir_topics.models.diagnostics.coherence import Side, coherence
 from clir_topics.models.diagnostics.perplexity import complete_documents
@@ -38,7 +39,7 @@ class Reference:
     @classmethod
     def read(cls, member: Member, sources: Sources, seed: int, threads: int | None, **reading: Any) -> "Reference":
         model = member.model
-        pairs = [(model.language(language), path) for language, path in source_pairs(sources)]
+        pairs = [(",".join(map(model.language, codes.split(","))), path) for codes, path in source_pairs(sources)]
         sides = read_training(pairs, **reading)
         texts = {code: {each.id: each.text for each in sides[code]} for code in model.languages if code in sides}
         corpus = AlignedCorpus.from_texts(texts, analyzers=model.analyzers.values())
@@ -83,7 +84,7 @@ class Reference:
         ids, texts = self.corpus.ids, self.texts[language]
         return [
             [
-                {"id": ids[row], "weight": float(weight), "opening": _opening(texts[ids[row]])}
+                {"id": ids[row], "weight": float(weight), "opening": opening(texts[ids[row]], _OPENING_CHARACTERS)}
                 for row, weight in zip(rows, mixtures.dense(rows)[:, topic], strict=True)
             ]
             for topic, rows in enumerate(top_words(mixtures.weights, _TOP_DOCUMENTS))
@@ -106,8 +107,3 @@ class Reference:
                 candidates.append(assess(samplers.pop(0).set_params(n_jobs=self.threads), counts, self.seed))
                 bar.update()
         return candidates
-
-
-def _opening(text: str) -> str:
-    words = " ".join(text[: 4 * _OPENING_CHARACTERS].split())
-    return words if len(words) <= _OPENING_CHARACTERS else f"{words[:_OPENING_CHARACTERS]}…"

@@ -1,5 +1,6 @@
 """The topic browser: one offline page."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,17 @@ from matplotlib.ticker import MaxNLocator
 
 from clir_topics.applications.inspection import tables
 from clir_topics.applications.inspection.annotation import pieces
+from clir_topics.applications.inspection.member import Member
+from clir_topics.applications.inspection.word_forms import searchable_words
 from clir_topics.evaluation.figures import COLOURS, inline_svg, new_figure, series_style
 from clir_topics.evaluation.page import write_page
 from clir_topics.models.diagnostics.stability import Matching
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 _TEMPLATE = Path(__file__).with_name("templates") / "browser.html"
 _HEAT_MAP_RANKS = 100
+_MOST_CHARACTERS = 8_000_000  # of all documents together
+_LEAST_CHARACTERS = 300  # of each
 _OBJECTIVES = {
     "gibbs": "log P(words, assignments) per token",
     "hdp": "log P(words | assignments) per token",
@@ -23,14 +28,22 @@ _OBJECTIVES = {
     "variational": "Variational bound per token",
 }
 
+Texts = Mapping[str, Mapping[str, str]]  # language, id
 
-def write_report(path: StrPath, findings: tables.Findings, matching: Matching | None) -> None:
+
+def write_report(
+    path: StrPath, findings: tables.Findings, member: Member, texts: Texts, matching: Matching | None
+) -> None:
     objective, choice = _OBJECTIVES.get(findings["model"]["method"]), findings.get("num_topics")
     write_page(
         path,
         _TEMPLATE,
         findings=findings,
         data=_browser_data(findings),
+        details={
+            "vocabularies": [searchable_words(member, language) for language in member.model.languages],
+            "documents": _documents(findings, texts),
+        },
         tables=tables,
         pieces=pieces,
         trace=objective and _trace(np.array(findings["trace"]), objective),
@@ -40,33 +53,38 @@ def write_report(path: StrPath, findings: tables.Findings, matching: Matching | 
 
 
 def _browser_data(findings: tables.Findings) -> dict[str, Any]:
-    """The topics in few bytes: rounded, without keys, and with each document's opening stored once."""
-    documents: dict[tuple[str, str], int] = {}
+    """The topics in few bytes: rounded, and without keys."""
     matches = {match["topic"]: match for match in findings.get("stability", {}).get("matches", ())}
-
-    def listed(document: dict[str, Any]) -> tuple[int, float]:
-        number = documents.setdefault((document["id"], document["opening"]), len(documents))
-        return number, round(document["weight"], 3)
-
     languages = findings["model"]["languages"]
     topics = [
         {
             "share": topic["share"],
+            "junk": topic["junk"],
             "words": [
                 [(each["word"], round(each["weight"], 4)) for each in topic["words"][code]] for code in languages
             ],
             "npmi": topic.get("npmi", {}),
-            "documents": {code: list(map(listed, side)) for code, side in topic.get("documents", {}).items()},
+            "documents": {
+                code: [(each["id"], round(each["weight"], 3)) for each in side]
+                for code, side in topic.get("documents", {}).items()
+            },
             "match": matches.get(topic["topic"]),
         }
         for topic in findings["topics"]
     ]
-    return {
-        "languages": languages,
-        "npmi": list(findings.get("npmi", ())),
-        "topics": topics,
-        "documents": list(documents),
-    }
+    return {"languages": languages, "npmi": list(findings.get("npmi", ())), "topics": topics}
+
+
+def _documents(findings: tables.Findings, texts: Texts) -> list[tuple[str, dict[str, str]]]:
+    """Each top document in every language that has it. The longest are cut, so that the page stays small."""
+    sides = [side for topic in findings["topics"] for side in topic.get("documents", {}).values()]
+    ids = dict.fromkeys(each["id"] for side in sides for each in side)
+    most = max(_LEAST_CHARACTERS, _MOST_CHARACTERS // (len(ids) * len(texts) or 1))
+
+    def cut(text: str) -> str:
+        return text if len(text) <= most else f"{text[:most]} […]"
+
+    return [(id, {code: cut(side[id]) for code, side in texts.items() if side.get(id)}) for id in ids]
 
 
 def _trace(trace: np.ndarray, objective: str) -> Markup:

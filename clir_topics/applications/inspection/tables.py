@@ -126,16 +126,17 @@ def legend(findings: Findings, annotation: dict[str, Any]) -> Table:
 
 
 def _top_words(findings: Findings) -> Table:
-    languages = findings["model"]["languages"]
+    languages, any_junk = findings["model"]["languages"], any(topic["junk"] for topic in findings["topics"])
     rows: list[list[Cell]] = [
         [
             _number(topic["topic"], "d"),
             _number(topic["share"], ".2%"),
             *(_gloss(topic, language, None) for language in languages),
+            *([topic["junk"] or ""] if any_junk else []),
         ]
         for topic in findings["topics"]
     ]
-    return Table(["Topic", "Share", *languages], rows)
+    return Table(["Topic", "Share", *languages, *["Junk"] * any_junk], rows)
 
 
 def _gloss(topic: dict[str, Any], language: str, count: int | None = _GLOSS_WORDS) -> str:

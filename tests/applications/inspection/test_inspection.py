@@ -132,5 +132,5 @@ def test_no_output_may_change_an_input(subjects_model, new_corpus, tmp_path):
         {"intrusion": subjects_model / "manifest.json"},
         {"report": tmp_path / "both", "intrusion": tmp_path / "both"},
     ):
-        with pytest.raises(InputError, match="the input"):
+        with pytest.raises(InputError, match=r"the input|two outputs"):
             inspect_model(subjects_model, new_corpus, **outputs)
