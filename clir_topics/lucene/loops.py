@@ -25,6 +25,7 @@ Loop = TypeVar("Loop")
 
 OBJECT, STRING = "java.lang.Object", "java.lang.String"
 _PRIMITIVES = {"void": "V", "boolean": "Z", "int": "I"}
+_CONSTRUCTOR = "<init>"
 _idle: dict[type, list[Any]] = defaultdict(list)
 
 
@@ -71,7 +72,7 @@ class Variable(Expression):
         """Java's `variable = value`, which has that value."""
         return in_turn(self._place.setPlain(value), self)
 
-    def add(self, value: Expression | int) -> Expression:
+    def increase(self, value: Expression | int) -> Expression:
         return self.assign(static("java.lang.Integer", "sum", self, value))
 
 
@@ -87,6 +88,10 @@ def class_literal(name: str) -> Expression:
 def static(owner: str, name: str, *arguments: Expression | int | str) -> Expression:
     """Java's `Owner.name(arguments)`."""
     return _call(_descriptor(owner), name, None, *arguments)
+
+
+def new(type_name: str, *arguments: Expression | int | str) -> Expression:
+    return _call(_descriptor(type_name), _CONSTRUCTOR, None, *arguments)
 
 
 def is_less(left: Expression | int, right: Expression | int) -> Expression:
@@ -121,7 +126,7 @@ def repeat_while(condition: Expression, *steps: Expression) -> Expression:
 
 def repeat(times: Expression, *steps: Expression) -> Expression:
     left = Variable("int")
-    return in_turn(left.assign(times), repeat_while(is_less(0, left), left.add(-1), *steps))
+    return in_turn(left.assign(times), repeat_while(is_less(0, left), left.increase(-1), *steps))
 
 
 def for_each(iterator: Expression, type_name: str, body: Callable[[Expression], Expression]) -> Expression:
@@ -195,10 +200,13 @@ def _call(owner: str, name: str, receiver: Expression | None, *arguments: Expres
     types = next(iter(overloads)) if len(overloads) == 1 else tuple(argument.descriptor for argument in given)
     if types not in overloads:
         raise TypeError(f"{owner} has no method {name}({''.join(types)})")
-    lookup = _handles().publicLookup()
-    find = lookup.findStatic if receiver is None else lookup.findVirtual
-    handle = find(_class(owner), name, _signature(overloads[types], *types))
-    if receiver is not None:
+    lookup, signature = _handles().publicLookup(), _signature(overloads[types], *types)
+    if name == _CONSTRUCTOR:
+        handle = lookup.findConstructor(_class(owner), signature)
+    elif receiver is None:
+        handle = lookup.findStatic(_class(owner), name, signature)
+    else:
+        handle = lookup.findVirtual(_class(owner), name, signature)
         given, types = [receiver, *given], (owner, *types)
     for place in reversed(range(len(given))):
         handle = _handles().collectArguments(handle, place, given[place].handle.asType(_signature(types[place])))
@@ -214,6 +222,8 @@ def _methods(owner: str, name: str) -> list[tuple[tuple[str, ...], str]]:
     """The descriptors of the parameters and the result of each public method of that name."""
     from jnius.reflect import get_signature
 
+    if name == _CONSTRUCTOR:
+        return [(tuple(map(get_signature, one.getParameterTypes())), "V") for one in _class(owner).getConstructors()]
     return [
         (tuple(map(get_signature, method.getParameterTypes())), get_signature(method.getReturnType()))
         for method in _class(owner).getMethods()

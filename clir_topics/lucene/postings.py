@@ -66,7 +66,7 @@ def read_postings(field: Any, with_positions: bool) -> Iterator[Postings]:
     read_posting = [
         documents.append(postings.nextDoc()),
         frequencies.append(frequency.assign(postings.freq())),
-        tokens.add(frequency),
+        tokens.increase(frequency),
     ]
     if with_positions:
         read_posting.append(loops.repeat(frequency, positions.append(postings.nextPosition())))

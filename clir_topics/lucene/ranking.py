@@ -31,21 +31,6 @@ class Similarity(NamedTuple):
         raise InputError("Lucene scores by bm25, with k1 of 0 or more and b from 0 to 1, or by qld, with mu above 0")
 
 
-def bag_of_words(weights: Mapping[str, float], docids: Iterable[str] | None) -> Any:
-    """A query in which nothing is syntax. With `docids`, it matches those documents and no others."""
-    _search_class("IndexSearcher").setMaxClauseCount(2 * MAX_QUERY_CHARACTERS)
-    occur, query = _search_class("BooleanClause$Occur"), _search_class("BooleanQuery$Builder")()
-    for term, weight in weights.items():
-        word = _search_class("TermQuery")(text_term(term))
-        query.add(_search_class("BoostQuery")(word, float(weight)), occur.SHOULD)
-    if docids is not None:
-        ids = java_class("java.util.ArrayList")()
-        for docid in docids:
-            ids.add(id_term(docid).bytes())
-        query.add(_search_class("TermInSetQuery")(ID_FIELD, ids), occur.FILTER)
-    return query.build()
-
-
 def id_term(docid: str) -> Any:
     return java_class("org.apache.lucene.index.Term")(ID_FIELD, docid)
 
@@ -54,10 +39,21 @@ def text_term(term: str) -> Any:
     return java_class("org.apache.lucene.index.Term")(TEXT_FIELD, term)
 
 
-def top_hits(searcher: Any, query: Any, k: int) -> tuple[list[str], np.ndarray]:
-    """The ids and scores of the best `k` documents. Equal scores are ordered by ascending id."""
+def top_hits(
+    reader: Any, weights: Mapping[str, float], similarity: Similarity, k: int, docids: Iterable[str] | None
+) -> tuple[list[str], np.ndarray]:
+    """The ids and scores of the best `k` documents. Equal scores are ordered by ascending id.
+
+    Nothing in the query is syntax. With `docids`, it matches those documents and no others.
+    """
+    query = _search_class("BooleanQuery$Builder")()
+    if docids is not None:
+        ids = java_class("java.util.ArrayList")()
+        for docid in docids:
+            ids.add(id_term(docid).bytes())
+        query.add(_search_class("TermInSetQuery")(ID_FIELD, ids), _search_class("BooleanClause$Occur").FILTER)
     with loops.borrowed(_Search) as search:
-        return search.run(searcher, query, k)
+        return search.run(reader, similarity, query, weights, k)
 
 
 def untied(scores: np.ndarray) -> list[float]:
@@ -71,23 +67,44 @@ def untied(scores: np.ndarray) -> list[float]:
 
 
 class _Search:
-    """Searches, and collects the two values that each hit was sorted by."""
+    """Adds terms to a query, searches, and collects the two values that each hit was sorted by."""
 
     def __init__(self) -> None:
-        self._searcher, self._query = loops.Variable(f"{_SEARCH}.IndexSearcher"), loops.Variable(f"{_SEARCH}.Query")
-        self._k, self._docids, self._scores = loops.Variable("int"), loops.Strings(), loops.Integers()
-        field = _search_class("SortField")
-        sort = _search_class("Sort")(field.FIELD_SCORE, field(ID_FIELD, _search_class("SortField$Type").STRING_VAL))
-        found = self._searcher.search(self._query, self._k, loops.constant(sort, f"{_SEARCH}.Sort"))
-        hits = loops.static("java.util.Arrays", "asList", found.field("scoreDocs"))
-        self._loop = loops.for_each(hits.iterator(), f"{_SEARCH}.FieldDoc", self._read)
+        _search_class("IndexSearcher").setMaxClauseCount(2 * MAX_QUERY_CHARACTERS)
+        self._reader, self._k = loops.Variable("org.apache.lucene.index.IndexReader"), loops.Variable("int")
+        self._similarity, self._query = loops.Variable(loops.OBJECT), loops.Variable(f"{_SEARCH}.BooleanQuery$Builder")
+        self._weights = loops.Variable("java.util.Iterator")
+        self._docids, self._scores = loops.Strings(), loops.Integers()
 
-    def run(self, searcher: Any, query: Any, k: int) -> tuple[list[str], np.ndarray]:
-        self._searcher.set(searcher)
+        field, searcher = _search_class("SortField"), loops.Variable(f"{_SEARCH}.IndexSearcher")
+        sort = _search_class("Sort")(field.FIELD_SCORE, field(ID_FIELD, _search_class("SortField$Type").STRING_VAL))
+        query = self._query.build().cast(f"{_SEARCH}.Query")
+        found = searcher.search(query, self._k, loops.constant(sort, f"{_SEARCH}.Sort"))
+        hits = loops.static("java.util.Arrays", "asList", found.field("scoreDocs"))
+        self._loop = loops.in_turn(
+            loops.for_each(self._weights, loops.STRING, self._add),
+            searcher.assign(loops.new(f"{_SEARCH}.IndexSearcher", self._reader)),
+            searcher.setSimilarity(self._similarity),
+            loops.for_each(hits.iterator(), f"{_SEARCH}.FieldDoc", self._read),
+        )
+
+    def run(
+        self, reader: Any, similarity: Similarity, query: Any, weights: Mapping[str, float], k: int
+    ) -> tuple[list[str], np.ndarray]:
+        self._reader.set(reader)
+        self._similarity.set(similarity.java())
         self._query.set(query)
+        # A list of strings crosses to Java in one call: each term, then its weight.
+        self._weights.set(loops.java_iterator([s for term in weights for s in (term, str(float(weights[term])))]))
         self._k.set(k)
         docids, bits = loops.run(self._loop, self._docids, self._scores)
         return docids, bits.view("<f4")
+
+    def _add(self, term: loops.Expression) -> loops.Expression:
+        word = loops.new(f"{_SEARCH}.TermQuery", loops.new("org.apache.lucene.index.Term", TEXT_FIELD, term))
+        weight = loops.static("java.lang.Float", "parseFloat", self._weights.next())
+        should = loops.constant(_search_class("BooleanClause$Occur").SHOULD, loops.OBJECT)
+        return self._query.add(loops.new(f"{_SEARCH}.BoostQuery", word, weight), should)
 
     def _read(self, hit: loops.Expression) -> loops.Expression:
         values = loops.static("java.util.Arrays", "asList", hit.field("fields"))

@@ -200,9 +200,7 @@ class LuceneIndex:
         self, weights: Mapping[str, float], similarity: ranking.Similarity, k: int, docids: list[str] | None
     ) -> tuple[list[str], np.ndarray]:
         with self._reading():
-            searcher = self._searcher()
-            searcher.setSimilarity(similarity.java())
-            return ranking.top_hits(searcher, ranking.bag_of_words(weights, docids), k)
+            return ranking.top_hits(self._reader, weights, similarity, k, docids)
 
     @_where_java_is
     def _stored(self, numbers: list[int]) -> list[StoredFields]:
@@ -214,7 +212,8 @@ class LuceneIndex:
     @_where_java_is
     def _stored_by_id(self, docids: list[str]) -> list[StoredFields | None]:
         with self._reading():
-            searcher, query = self._searcher(), java_class("org.apache.lucene.search.TermQuery")
+            searcher = java_class("org.apache.lucene.search.IndexSearcher")(self._reader)
+            query = java_class("org.apache.lucene.search.TermQuery")
             found = [searcher.search(query(ranking.id_term(docid)), 1).scoreDocs for docid in docids]
             return [self._stored([hits[0].doc])[0] if hits else None for hits in found]
 
@@ -226,9 +225,6 @@ class LuceneIndex:
 
     def _segments(self) -> list[Any]:
         return [leaf.reader() for leaf in self._reader.leaves().toArray()]
-
-    def _searcher(self) -> Any:
-        return java_class("org.apache.lucene.search.IndexSearcher")(self._reader)
 
     def _reading(self) -> AbstractContextManager[None]:
         remedy = "copy or build it again, or upgrade Pyserini if a newer one wrote it"

@@ -40,7 +40,7 @@ def rm3_weights(
     allowed = _ENGLISH_TERM if analyzer.spec.language == "en" else _ANY_TERM
 
     def is_telling(term: str) -> bool:
-        return bool(allowed.fullmatch(term)) and np.float32(index.document_frequency(term) / len(index)) <= _TOO_COMMON
+        return bool(allowed.fullmatch(term) and np.float32(index.document_frequency(term) / len(index)) <= _TOO_COMMON)
 
     asked = index.query_terms(query, analyzer)
     relevant: Counter[str] = Counter()

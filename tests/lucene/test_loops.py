@@ -35,7 +35,9 @@ def test_a_comparison_is_pythons(left, right):
 
 def test_nested_loops_count_as_pythons_do():
     outer, total, seen = Variable("int"), Variable("int"), Integers()
-    loop = loops.repeat_while(is_less(outer.add(1), 500), loops.repeat(outer, total.add(outer)), seen.append(total))
+    loop = loops.repeat_while(
+        is_less(outer.increase(1), 500), loops.repeat(outer, total.increase(outer)), seen.append(total)
+    )
     assert run(loop, seen)[0].tolist() == [sum(k * k for k in range(n + 1)) for n in range(1, 500)]
 
 
