@@ -4,22 +4,20 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from clir_topics.errors import InputError
 from clir_topics.lucene import loops
+from clir_topics.lucene.chains import ANALYSIS, lucene_analyzer
 from clir_topics.lucene.delegate import delegate
 from clir_topics.lucene.fields import TEXT_FIELD
-from clir_topics.lucene.jvm import java_calls, java_class
-from clir_topics.lucene.languages import LUCENE_ANALYZERS, AnalyzerSpec, has_korean_analyzer
+from clir_topics.lucene.jvm import java_calls
+from clir_topics.lucene.languages import AnalyzerSpec
 from clir_topics.normalization import normalize, original_spans
 
-_ANALYSIS = "org.apache.lucene.analysis"
-_TERM, _SPAN = f"{_ANALYSIS}.tokenattributes.TermToBytesRefAttribute", f"{_ANALYSIS}.tokenattributes.OffsetAttribute"
+_TERM, _SPAN = f"{ANALYSIS}.tokenattributes.TermToBytesRefAttribute", f"{ANALYSIS}.tokenattributes.OffsetAttribute"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
@@ -55,7 +53,7 @@ class Analyzer:
     def java(self) -> Any:
         """The Lucene object, which Pyserini's `set_analyzer` accepts. It does not normalise."""
         with java_calls():
-            return _lucene_analyzer(self.spec)
+            return lucene_analyzer(self.spec)
 
     def tokens(self, text: str) -> list[Token]:
         return self.tokens_of([text])[0]
@@ -112,7 +110,7 @@ def _analyze(spec: AnalyzerSpec, texts: Sequence[str], normal: list[str]) -> Col
 
 def _read_tokens(spec: AnalyzerSpec, texts: list[str]) -> tuple[list[str], np.ndarray]:
     with java_calls(), loops.borrowed(_TokenLoop) as loop:
-        return loop.run(_lucene_analyzer(spec), texts)
+        return loop.run(lucene_analyzer(spec), texts)
 
 
 def well_formed(text: str) -> str:
@@ -128,7 +126,7 @@ class _TokenLoop:
     """Collects each token's term, start and end, and a -1 after each text."""
 
     def __init__(self) -> None:
-        self._analyzer, self._texts = loops.Variable(f"{_ANALYSIS}.Analyzer"), loops.Variable("java.util.Iterator")
+        self._analyzer, self._texts = loops.Variable(f"{ANALYSIS}.Analyzer"), loops.Variable("java.util.Iterator")
         self._terms, self._numbers = loops.Strings(), loops.Integers()
         self._loop = loops.for_each(self._texts, loops.STRING, self._analyze)
 
@@ -138,7 +136,7 @@ class _TokenLoop:
         return loops.run(self._loop, self._terms, self._numbers)
 
     def _analyze(self, text: loops.Expression) -> loops.Expression:
-        stream, term, span = map(loops.Variable, (f"{_ANALYSIS}.TokenStream", _TERM, _SPAN))
+        stream, term, span = map(loops.Variable, (f"{ANALYSIS}.TokenStream", _TERM, _SPAN))
         return loops.in_turn(
             stream.assign(self._analyzer.tokenStream(TEXT_FIELD, text)),
             term.assign(stream.getAttribute(loops.class_literal(_TERM))),
@@ -154,25 +152,3 @@ class _TokenLoop:
             stream.close(),
             self._numbers.append(-1),
         )
-
-
-@cache
-def _lucene_analyzer(spec: AnalyzerSpec) -> Any:
-    if spec.analyzer == "ko" and not has_korean_analyzer():
-        raise InputError("this Pyserini has no Korean analyzer; upgrade it, or use --analyzer zh for bigrams")
-    if spec.analyzer == "th" and not java_class(f"{_ANALYSIS}.th.ThaiTokenizer").DBBI_AVAILABLE:
-        raise InputError("this Java lacks the dictionary that cuts Thai; set JAVA_HOME to a full JDK 21")
-    if spec.analyzer in LUCENE_ANALYZERS:
-        return java_class(f"{_ANALYSIS}.{LUCENE_ANALYZERS[spec.analyzer]}Analyzer")()
-    if spec.analyzer == "whitespace":
-        return java_class(f"{_ANALYSIS}.core.WhitespaceAnalyzer")()
-    stopwords = []
-    if spec.stopwords is not None:
-        words = java_class("java.util.Arrays").asList(*spec.stopwords, *map(normalize, spec.stopwords))
-        stopwords.append(java_class(f"{_ANALYSIS}.CharArraySet")(words, False))
-    if spec.analyzer == "plain":
-        return java_class(f"{_ANALYSIS}.standard.StandardAnalyzer")(*stopwords)
-    english = java_class("io.anserini.analysis.DefaultEnglishAnalyzer")
-    if spec.stemmer == "none":
-        return english.newNonStemmingInstance(*stopwords)
-    return english.newStemmingInstance(spec.stemmer, *stopwords)

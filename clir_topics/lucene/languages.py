@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from clir_topics.errors import InputError
@@ -20,7 +20,12 @@ LUCENE_ANALYZERS = {
     "ru": "ru.Russian", "sr": "sr.Serbian", "sv": "sv.Swedish", "ta": "ta.Tamil", "te": "te.Telugu",
     "th": "th.Thai", "tr": "tr.Turkish", "uk": "uk.UkrainianMorfologik", "zh": "cjk.CJK",
 }  # fmt: skip
+# Anserini only splits these on white space. Text that is read here gets the plain analyzer, which matches more.
+UNANALYZED = ("ha", "so", "sw", "yo")
 LANGUAGES = tuple(sorted(["en", *LUCENE_ANALYZERS]))
+# These analyzers make other terms in Lucene 10 than in 9, so a spec names the version too: "fa-lucene9".
+_CHANGED = ("et", "fa", "ro", "sv")
+_VERSIONED = re.compile(f"({'|'.join(_CHANGED)})-lucene(?:9|10)")
 STEMMERS = ("porter", "krovetz", "none")
 
 
@@ -41,7 +46,11 @@ class AnalyzerSpec:
     def __post_init__(self) -> None:
         language = self.language.strip().lower()
         analyzer = self.analyzer.lower() or ("en" if self.stemmer else _own_analyzer(language))
-        if analyzer not in (*LANGUAGES, "plain", "whitespace"):
+        if analyzer in _CHANGED:
+            analyzer += f"-lucene{running_lucene()}"
+        if analyzer in UNANALYZED:
+            analyzer = "plain"
+        if analyzer not in (*LANGUAGES, "plain", "whitespace") and not _VERSIONED.fullmatch(analyzer):
             raise InputError(
                 f"there is no analyzer for {analyzer!r}; the known languages are {' '.join(LANGUAGES)}, and "
                 "--analyzer plain serves any other"
@@ -59,6 +68,11 @@ class AnalyzerSpec:
         if self.stopwords is not None:
             object.__setattr__(self, "stopwords", tuple(sorted(set(self.stopwords))))
 
+    def in_lucene(self, version: int) -> "AnalyzerSpec":
+        """The analyzer of this name in that major version of Lucene."""
+        versioned = _VERSIONED.fullmatch(self.analyzer)
+        return replace(self, analyzer=f"{versioned[1]}-lucene{9 if version < 10 else 10}") if versioned else self
+
     @property
     def flags(self) -> str:
         """The command-line options that ask for this analyzer."""
@@ -72,10 +86,20 @@ class AnalyzerSpec:
         return " ".join(flags)
 
 
-@cache
+def running_lucene() -> int:
+    """9 under Pyserini 1, and 10 under Pyserini 2. This starts no JVM."""
+    return 10 if "ro/RomanianNormalizer.class" in _analysis_classes() else 9
+
+
 def has_korean_analyzer() -> bool:
+    return "ko/KoreanAnalyzer.class" in _analysis_classes()
+
+
+@cache
+def _analysis_classes() -> set[str]:
+    folder = "org/apache/lucene/analysis/"
     with zipfile.ZipFile(anserini_jar()) as jar:
-        return "org/apache/lucene/analysis/ko/KoreanAnalyzer.class" in jar.namelist()
+        return {name.removeprefix(folder) for name in jar.namelist() if name.startswith(folder)}
 
 
 def _own_analyzer(language: str) -> str:

@@ -9,14 +9,13 @@ from typing import Any
 
 from clir_topics.lucene import loops
 from clir_topics.lucene.analyzer import Analyzer, well_formed
-from clir_topics.lucene.fields import ID_FIELD, TEXT_FIELD
+from clir_topics.lucene.fields import ANALYZER_KEY, ID_FIELD, NOTE_KEY, TEXT_FIELD
 from clir_topics.lucene.jvm import java_calls, java_class, java_path
 from clir_topics.normalization import normalize
 
 _BUFFER_MEGABYTES = 256
 # More would only wait for the one thread that reads the collection.
 _MAX_THREADS = 8
-_NOTE = "clir-topics"
 
 
 class LuceneWriter:
@@ -27,12 +26,12 @@ class LuceneWriter:
 
     def __init__(self, path: Path, analyzer: Analyzer, threads: int) -> None:
         threads = min(threads, _MAX_THREADS)
-        self._path, self._threads = path, threads
+        self._path, self._threads, self._analyzer = path, threads, analyzer.spec.analyzer
         with self._writing():
             folder = java_class("org.apache.lucene.store.NIOFSDirectory")(java_path(path))
             self._writer = _index_class("IndexWriter")(folder, _settings(analyzer))
-            notes = self._writer.getLiveCommitData().iterator()
-            self.note: str | None = notes.next().getValue() if notes.hasNext() else None
+            notes = {entry.getKey(): entry.getValue() for entry in self._writer.getLiveCommitData()}
+            self.note: str | None = notes.get(NOTE_KEY)
             self._pool = java_class("java.util.concurrent.Executors").newFixedThreadPool(threads)
             writer = loops.constant(self._writer, "org.apache.lucene.index.IndexWriter")
             self._flush = loops.as_task(writer.flushNextBuffer())
@@ -54,7 +53,8 @@ class LuceneWriter:
             for flush in [self._pool.submit(self._flush, None) for _ in range(self._threads)]:
                 flush.get()
             notes = java_class("java.util.HashMap")()
-            notes.put(_NOTE, note)
+            notes.put(NOTE_KEY, note)
+            notes.put(ANALYZER_KEY, self._analyzer)
             self._writer.setLiveCommitData(notes.entrySet())
             self._writer.commit()
 
