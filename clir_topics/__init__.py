@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from clir_topics.kernel_cache import provide_kernel_cache
 from clir_topics.version import __version__
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ __all__ = [
     "start_jvm",
     "train",
 ]
+
+provide_kernel_cache()
 
 # Each name is imported on first use, so that the command line starts at once.
 _MODULES = {

@@ -40,15 +40,20 @@ def map_threads(function: Callable[[Item], Result], items: Iterable[Item], threa
 
 def require_memory(needed: float, job: str, remedy: str) -> None:
     """Refuse a job whose `needed` bytes exceed what the machine, the container or ulimit allows."""
-    allowed = [psutil.virtual_memory().available, *_cgroup_limit("memory.max")]
-    if hasattr(psutil, "RLIMIT_AS"):
-        process = psutil.Process()
-        if (cap := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
-            allowed.append(max(0, cap - process.memory_info().vms))
-    if needed > min(allowed):
+    free = min([psutil.virtual_memory().available, *_cgroup_limit("memory.max")])
+    if (cap := address_space_limit()) is not None and (left := max(0, cap - psutil.Process().memory_info().vms)) < free:
+        free, remedy = left, f"raise the limit on memory (ulimit -v {cap >> 10}), or {remedy}"
+    if needed > free:
         raise InputError(
-            f"{job} needs about {needed / 2**30:.1f} GB of memory and {min(allowed) / 2**30:.1f} GB is free; {remedy}"
+            f"{job} needs about {needed / 2**30:.1f} GB of memory and {free / 2**30:.1f} GB is free; {remedy}"
         )
+
+
+def address_space_limit() -> int | None:
+    """The bytes that `ulimit -v` allows, if it is set."""
+    if hasattr(psutil, "RLIMIT_AS") and (cap := psutil.Process().rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+        return cap
+    return None
 
 
 def _cgroup_limit(name: str) -> list[int]:
