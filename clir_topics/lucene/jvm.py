@@ -97,6 +97,10 @@ class _Attachment:
             self._detach()
 
 
+def is_running() -> bool:
+    return jnius_config.vm_started_at is not None
+
+
 def is_lost() -> bool:
     """Whether this process was forked from one in which Java was running."""
     return _lost
@@ -104,7 +108,7 @@ def is_lost() -> bool:
 
 def _after_fork() -> None:
     global _lost, _lock
-    _lost, _lock = jnius_config.vm_running, threading.RLock()
+    _lost, _lock = is_running(), threading.RLock()
 
 
 if hasattr(os, "register_at_fork"):
@@ -124,16 +128,19 @@ def start_jvm() -> None:
 @cache
 def _start_once() -> None:
     with _lock:
-        if not jnius_config.vm_running:
+        was_running = is_running()
+        if not was_running:
             _launch()
         import jnius
 
         try:
             jnius.find_javaclass("io.anserini.index.Constants")
-        except jnius.JavaException:
+        except jnius.JavaException as error:
             raise InputError(
                 f"Java is already running, without Anserini or in a version before {REQUIRED_JAVA}; "
-                "call clir_topics.lucene.start_jvm() before importing anything else that uses Java"
+                "call clir_topics.start_jvm() before importing anything else that uses Java"
+                if was_running
+                else f"Java cannot load {anserini_jar()} ({error.innermessage}); install Pyserini again"
             ) from None
 
 
