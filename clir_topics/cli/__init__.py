@@ -4,7 +4,12 @@ Each command's module imports the library inside its function, so that `--help` 
 """
 
 import errno
+import io
+import locale
 import logging
+import os
+import sys
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
@@ -21,6 +26,11 @@ COMMANDS = (
 
 class _Commands(click.Group):
     """Finds each command in the module of its name, and turns a user's mistake into one line."""
+
+    def main(self, args: Sequence[str] | None = None, *others: Any, **options: Any) -> Any:
+        if args is None:  # the program itself, and no call from within another
+            _use_utf_8()
+        return super().main(args, *others, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -43,6 +53,19 @@ class _Commands(click.Group):
             place = f"{error.filename}: " if error.filename else ""
             remedy = "check the path, its permissions and the free space"
             raise click.ClickException(f"{place}{error.strerror or error}; {remedy}") from None
+
+
+def _use_utf_8() -> None:
+    """Make paths, arguments and output UTF-8 in any locale. Java takes the encoding of paths from the environment."""
+    arguments = b" ".join(map(os.fsencode, sys.argv))
+    is_utf_8 = arguments.decode(errors="ignore").encode() == arguments  # else the locale is in earnest, as Latin-1
+    if os.name == "posix" and is_utf_8 and locale.getencoding().upper() != "UTF-8":
+        os.environ["LC_ALL"] = "C.UTF-8"
+        if sys.getfilesystemencoding() != "utf-8" and os.environ.get("PYTHONUTF8") != "1":
+            os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})

@@ -1,7 +1,7 @@
 """Documents that say the same thing in several languages, as term ids."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,12 +28,17 @@ _COUNTING_BYTES_PER_TOKEN = 20
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AlignedCorpus:
-    """Row d of each language's `tokens` is the document `ids[d]`, or empty where the language lacks it."""
+    """Row d of each language's `tokens` is the document `ids[d]`, or empty where the language lacks it.
+
+    `text_hashes` are equal for a row's equal texts. `parts` holds the number of each row's corpus, from 0.
+    """
 
     ids: list[str]
     analyzers: dict[str, AnalyzerSpec]
     vocabularies: dict[str, Vocabulary]
     tokens: dict[str, Tokens]
+    text_hashes: dict[str, np.ndarray] = field(default_factory=dict)
+    parts: np.ndarray | None = None
 
     @classmethod
     def read(
@@ -48,6 +53,7 @@ class AlignedCorpus:
         """Read each language's files. The n-th path of every language forms the n-th corpus.
 
         Documents are aligned by id, by line if `line_parallel`, or by a file of cross-language `links`.
+        A language such as "en,nl" names one file of sentence pairs: TMX, a table or Moses's zip.
         `analyzers` replace the default ones of their languages. A Lucene index serves as the only source
         of a monolingual corpus.
         """
@@ -60,7 +66,10 @@ class AlignedCorpus:
                 ids, vocabulary, tokens = read_index(path, spec)
                 return cls(ids, {language: spec}, {language: vocabulary}, {language: tokens})
         documents = read_training(pairs, line_parallel=line_parallel, links=links, encoding=encoding)
-        return cls._analyze(documents, analyzers)
+        corpus = cls._analyze(documents, analyzers)
+        if sum(languages.count(",") + 1 for languages, _ in pairs) == len(documents):  # no language is repeated
+            return corpus
+        return replace(corpus, parts=np.array([int(docid.partition(":")[0]) - 1 for docid in corpus.ids]))
 
     @classmethod
     def from_texts(
@@ -105,13 +114,15 @@ class AlignedCorpus:
     ) -> "AlignedCorpus":
         specs = _specs(documents, analyzers)
         rows: dict[str, int] = {}
-        vocabularies, texts = {}, {}
+        vocabularies, texts, hashes = {}, {}, {}
         for side, (language, spec) in zip(documents.values(), specs.items(), strict=True):
             encoder = TermEncoder(Analyzer(spec))
-            parts, own_rows, size = [], [], 0
+            parts, own_rows, own_hashes, size = [], [], [], 0
             with progress_bar(f"Reading {language}", "documents") as bar:
                 for batch in batches(side, lambda document: len(document.text), _BATCH_CHARACTERS):
-                    parts.append(encoder.encode([document.text for document in batch]))
+                    batch_texts = [document.text for document in batch]
+                    parts.append(encoder.encode(batch_texts))
+                    own_hashes.append(np.fromiter(map(hash, batch_texts), np.int64))
                     own_rows += [rows.setdefault(document.id, len(rows)) for document in batch]
                     size += len(parts[-1].ids)
                     require_memory(_COUNTING_BYTES_PER_TOKEN * size, "this corpus", "train on a part of it")
@@ -121,8 +132,12 @@ class AlignedCorpus:
                 raise InputError(f"the {language} corpus holds no words; check its path and language")
             vocabularies[language] = Vocabulary.of(tokens, encoder.terms, encoder.spellings())
             texts[language] = tokens, np.array(own_rows)
+            hashes[language] = np.concatenate(own_hashes)
         placed = {language: _place(*side, len(rows)) for language, side in texts.items()}
-        return cls(list(rows), specs, vocabularies, placed)
+        for language, (_, own) in texts.items():
+            hashes[language], unplaced = np.zeros(len(rows), np.int64), hashes[language]
+            hashes[language][own] = unplaced
+        return cls(list(rows), specs, vocabularies, placed, hashes)
 
 
 def source_pairs(sources: Sources) -> list[tuple[str, StrPath]]:

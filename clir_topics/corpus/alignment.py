@@ -4,6 +4,9 @@ The test needs no dictionary, shared script or equal lengths. If the pairs are t
 resemble each other in one language do so in the other too (Mantel's test). In windows of consecutive pairs,
 the two languages' similarity matrices are correlated as given, and with one language moved along by every
 offset. The moved pairings are the ones to beat: unlike a shuffle, they allow for a corpus in topical order.
+
+Wrong pairs scattered among true ones leave that correlation standing. They show when each document looks for its
+counterpart by the pairs that it resembles: a true one ranks near the top, and a wrong one anywhere.
 """
 
 import logging
@@ -16,6 +19,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from clir_topics.corpus.aligned import AlignedCorpus
+from clir_topics.corpus.sides import check_sides
 from clir_topics.errors import InputError
 from clir_topics.tokens import Tokens
 
@@ -27,6 +31,11 @@ TOLERATED_SHARE = 0.04
 # Texts of a few words show less.
 HONEST_CORRELATION = 0.15
 HONEST_CORRELATION_PER_WORD = 0.004
+# In true corpora, even of loosely comparable text, the estimate of the share of stray pairs is below half of this.
+TOLERATED_STRAYS = 0.3
+_REMEDY = "mend the files, give --links, or pass --no-alignment-check"
+_LOW_RANK = 0.4
+_PROBES, _BASIS_PAIRS, _BASIS_WORDS = 400, 6000, 8000
 
 logger = logging.getLogger(__name__)
 
@@ -85,11 +94,42 @@ def check_counterparts(corpus: AlignedCorpus) -> None:
 def check_pairs(corpus: AlignedCorpus) -> None:
     """Refuse a corpus in which a real share of the pairs is shown to be wrong. Doubt is never enough."""
     for first, second in combinations(corpus.languages, 2):
-        windows = list(_windows(corpus.tokens[first], corpus.tokens[second]))
-        shifted = [window for window in windows if window.shift]
-        wrong = shifted + list(_unrelated([window for window in windows if not window.shift]))
-        if len(wrong) <= TOLERATED_SHARE * len(windows):
-            continue
+        check_sides(corpus, first, second)
+        _check_stretches(corpus, first, second)
+        share, error = _stray_share(corpus.tokens[first], corpus.tokens[second])
+        if share - 2 * error > TOLERATED_STRAYS:
+            raise InputError(
+                f"the alignment is wrong in about {min(share, 1):.0%} of the corpus: that many {first} documents are "
+                f"no more like their {second} counterparts than shuffled ones; {_REMEDY}"
+            )
+
+
+def _stray_share(first: Tokens, second: Tokens) -> tuple[float, float]:
+    """The share of pairs whose counterpart ranks as by chance, and its standard error. 0 for too little text."""
+    rows = np.flatnonzero(np.minimum(first.lengths, second.lengths) >= 6)
+    rows = rows[:: max(-(-len(rows) // _BASIS_PAIRS), 1)]
+    if len(rows) < 100 or min(first.lengths[rows].sum(), second.lengths[rows].sum()) < _BASIS_WORDS:
+        return 0, 0
+    probes = np.arange(0, len(rows), -(-len(rows) // _PROBES))
+    profiles = []
+    for tokens in (first, second):
+        vectors = _vectors(tokens, rows)
+        cosines = (vectors[probes] @ vectors.T).toarray()
+        cosines[np.arange(len(probes)), probes] = 0
+        cosines -= cosines.mean(axis=0)
+        cosines -= cosines.mean(axis=1, keepdims=True)
+        cosines[np.arange(len(probes)), probes] = 0
+        profiles.append(cosines / (np.linalg.norm(cosines, axis=1, keepdims=True) + 1e-12))
+    fits = profiles[0] @ profiles[1].T
+    low = np.mean((fits > fits.diagonal()[:, None]).mean(axis=1) >= _LOW_RANK)
+    return float(low / (1 - _LOW_RANK)), float(np.sqrt(low * (1 - low) / len(probes)) / (1 - _LOW_RANK))
+
+
+def _check_stretches(corpus: AlignedCorpus, first: str, second: str) -> None:
+    windows = list(_windows(corpus.tokens[first], corpus.tokens[second]))
+    shifted = [window for window in windows if window.shift]
+    wrong = shifted + list(_unrelated([window for window in windows if not window.shift]))
+    if len(wrong) > TOLERATED_SHARE * len(windows):
         window = min(wrong, key=lambda window: window.rows[0])
         start, end = (corpus.ids[row] for row in window.rows[[0, -1]])
         direction = "later" if window.shift > 0 else "earlier"
@@ -100,8 +140,7 @@ def check_pairs(corpus: AlignedCorpus) -> None:
         )
         raise InputError(
             f"the alignment is wrong in about {len(wrong) / len(windows):.0%} of the corpus: "
-            f"{first} documents between {start!r} and {end!r} {finding}; "
-            "mend the files, give --links, or pass --no-alignment-check"
+            f"{first} documents between {start!r} and {end!r} {finding}; {_REMEDY}"
         )
 
 
@@ -145,16 +184,21 @@ def _correlate(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, float, f
     return correlations, max(float(spread), 2**0.5 / len(one)), float(plain)
 
 
-def _similarities(tokens: Tokens, rows: np.ndarray) -> np.ndarray:
-    """Cosines of idf-weighted word sets. The root keeps a few duplicates from deciding the test."""
+def _vectors(tokens: Tokens, rows: np.ndarray) -> sparse.csr_array:
+    """The idf-weighted word sets of `rows`, of length 1."""
     texts = [np.unique(tokens[row]) for row in rows]
     _, words, frequencies = np.unique(np.concatenate(texts), return_inverse=True, return_counts=True)
-    starts = np.cumsum([0, *map(len, texts)])
-    vectors = sparse.csr_array((np.log(len(rows) / frequencies)[words], words, starts))
-    products = (vectors @ vectors.T).toarray()
-    lengths = np.sqrt(products.diagonal()) + 1e-12
-    np.fill_diagonal(products, 0)
-    return np.sqrt(products / np.outer(lengths, lengths))
+    weights, owners = np.log(len(rows) / frequencies)[words], np.repeat(np.arange(len(rows)), [*map(len, texts)])
+    lengths = np.sqrt(np.bincount(owners, weights**2)) + 1e-12
+    return sparse.csr_array((weights / lengths[owners], words, np.cumsum([0, *map(len, texts)])))
+
+
+def _similarities(tokens: Tokens, rows: np.ndarray) -> np.ndarray:
+    """Roots of cosines. The root keeps a few duplicates from deciding the test."""
+    vectors = _vectors(tokens, rows)
+    cosines = (vectors @ vectors.T).toarray()
+    np.fill_diagonal(cosines, 0)
+    return np.sqrt(cosines)
 
 
 def _by_lag(similarities: np.ndarray) -> np.ndarray:

@@ -1,20 +1,18 @@
-"""Documents, topics and qrels from ir_datasets, which is optional."""
+"""Documents, topics and qrels from ir_datasets, which is optional, and from Pyserini's catalogue."""
 
 import importlib.util
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from clir_topics.errors import InputError
 from clir_topics.formats.languages import language_code
 from clir_topics.formats.records import DocumentRecord, TopicRecord
-from clir_topics.formats.topic_files import FIELD_NAMES
+from clir_topics.formats.topic_files import hc4_narrative, topic_versions
 from clir_topics.storage.atomic import StrPath
 
 _PREFIX = "irds:"
-_SOURCES = {"ht": "human translation", "mt": "machine translation"}
 
 
 def find_dataset(source: StrPath, part: str) -> Any:
@@ -40,6 +38,14 @@ def find_dataset(source: StrPath, part: str) -> Any:
     return dataset
 
 
+def from_pyserini(source: StrPath, function: str) -> Any:
+    if os.path.lexists(source):
+        return None
+    from clir_topics.lucene.catalogue import look_up  # reading a file must not wait for this
+
+    return look_up(os.fspath(source), function)
+
+
 def dataset_documents(dataset: Any, source: StrPath, language: str | None) -> Iterator[DocumentRecord]:
     declared = dataset.docs_lang()
     if language and declared and language_code(declared) != language_code(language):
@@ -53,23 +59,19 @@ def dataset_documents(dataset: Any, source: StrPath, language: str | None) -> It
 
 
 def dataset_topics(dataset: Any, source: StrPath) -> Iterator[TopicRecord]:
-    """HC4's and NeuCLIR's translations are fields such as `ht_title` and `fa_mt_title`."""
-    declared = dataset.queries_lang()
+    """Translations are fields such as `title_en`, `ht_title` and `fa_mt_title`."""
     for query in _fetched(dataset.queries_iter, source):
-        original: dict[str, str] = {}
-        translations: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
-        for key, text in query._asdict().items():
-            if key in FIELD_NAMES and isinstance(text, str):
-                original[FIELD_NAMES[key]] = text
-            elif match := re.fullmatch(r"(?:(\w\w)_)?(ht|mt)_(title|description|narrative)", key):
-                language = match[1] or query.translation_lang
-                translations[language, _SOURCES[match[2]]][FIELD_NAMES[match[3]]] = text
-        if translations:
-            yield TopicRecord(None, query.query_id, original, declared or "en", "original")
-        else:
-            yield TopicRecord(None, query.query_id, original, declared)
-        for (language, translator), fields in translations.items():
-            yield TopicRecord(None, query.query_id, fields, language, translator)
+        fields = query._asdict()
+        if isinstance(fields.get("narrative_by_relevance"), dict):
+            fields["narrative"] = hc4_narrative([fields["narrative_by_relevance"]])
+        is_translated = any("mt_" in key for key in fields)
+        language = dataset.queries_lang() or ("en" if is_translated else None)
+        texts = [
+            (key, text, fields.get("translation_lang") if key.startswith(("ht_", "mt_")) else language)
+            for key, text in fields.items()
+            if isinstance(text, str)
+        ]
+        yield from topic_versions(None, query.query_id, texts, "original" if is_translated else None)
 
 
 def dataset_judgments(dataset: Any, source: StrPath) -> Iterator[tuple[None, str, str, int]]:

@@ -4,24 +4,38 @@ import base64
 import io
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
+from clir_topics.downloads import is_address
 from clir_topics.errors import InputError
-from clir_topics.formats.records import DictionaryEntry
-from clir_topics.formats.streams import Meter, open_bytes
+from clir_topics.formats.streams import HEAD_BYTES, Meter, open_bytes
 from clir_topics.formats.text import TextFile, open_text
 from clir_topics.limits import MAX_WHOLE_FILE_CHARACTERS
 from clir_topics.storage.atomic import StrPath
 
+Entry = tuple[str, str, None]
+
 _INDEX_LINE = re.compile(r"([^\t]*+)\t([A-Za-z0-9+/]{1,8})\t([A-Za-z0-9+/]{1,8})(?:\t|\s*+$)")
-_REMARK = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]|<[^<>]*+>|\{[^{}]*+\}|(?<!\S)/[^/]*+/+(?![^\s,])")
-_SENSE = re.compile(r"\s*+[0-9]++\.(?:\s|$)(.*)")
+_REMARK = re.compile(
+    r"\((?:[^()]++|\([^()]*+\))*+\)|\[[^\[\]]*+\]|<[^<>]*+>|\{[^{}]*+\}"
+    r"|(?<!\S)/++[^/]*+/++(?![^\s,])"  # a pronunciation
+    r"|(?<!\S)[0-9]++\.(?=\s\s|\s*+$)|~"  # the number of a further sense; Hindi's space
+)
+_UNSPOKEN = re.compile(r"(?<=[а-яА-Я])\u0301|\[\[(?:[^][|]*+\|)?|\]\]")  # stress marks, and Wiktionary's links
+# Such as `II. <V> 1. `. A part that is about a phrase starts as `III. <V Phras>water down  `.
+_SENSE = re.compile(
+    r"(?P<part>[IVX]++\.(?:\s++|$)(?:<[^<>]*+>(?P<phrase>\S++(?: [^\s/]\S*+)*+)?)?)?"
+    r"(?P<numbers>(?:\s*+(?:[0-9]++\.(?!\S)|[a-z]\.(?=\s\s)))*+)"
+)
 
 
 def dictd_files(path: StrPath) -> tuple[Path, Path] | None:
     """The index and the text, given either. None if `path` is no part of a dictd dictionary."""
     stem = re.sub(r"\.(index|dict|dict\.dz)$", "", str(path))
     index, texts = Path(f"{stem}.index"), [Path(f"{stem}.dict.dz"), Path(f"{stem}.dict")]
+    if is_address(path) and stem != str(path):
+        return index, texts[Path(path) == texts[1]]
     if stem == str(path) or not Path(path).exists() or (Path(path) == texts[1] and not index.exists()):
         return None
     text = next(filter(Path.exists, texts), None)
@@ -30,26 +44,29 @@ def dictd_files(path: StrPath) -> tuple[Path, Path] | None:
     return index, text
 
 
-def dictd_entries(index: Path, text: Path, languages: Sequence[str], encoding: str | None) -> Iterator[DictionaryEntry]:
+def dictd_entries(index: Path, text: Path, languages: Sequence[str], encoding: str | None) -> Iterator[Entry]:
     with open_bytes(text, Meter()) as stream:
-        data = b"".join(_bounded(stream, text))
+        data = stream.read()
     # Offsets count bytes, so the entries are cut out first, and then decoded together.
     articles = b"\n\f\n".join(data[start:end] for start, end in _spans(index, len(data)))
-    file = TextFile(io.BufferedReader(io.BytesIO(articles)), str(text), languages, encoding)
+    file = TextFile(io.BufferedReader(io.BytesIO(articles), HEAD_BYTES), str(text), languages, encoding, is_bulk=True)
     for article in file.read(MAX_WHOLE_FILE_CHARACTERS).split("\n\f\n"):
-        headwords, *lines = article.strip().split("\n")
-        # Unnumbered lines after the first are definitions, examples and cross-references.
-        senses = [sense[1] for sense in map(_SENSE.match, lines) if sense] or list(filter(str.strip, lines))[:1]
-        for source in _terms(headwords):
-            yield from (DictionaryEntry(source, target) for sense in senses for target in _terms(sense))
+        for headwords, sense in _senses(article):
+            yield from ((source, target, None) for source in _terms(headwords) for target in _terms(sense))
 
 
-def _bounded(stream: io.BufferedReader, path: Path) -> Iterator[bytes]:
-    size = 0
-    for chunk in iter(stream.read1, b""):
-        if (size := size + len(chunk)) > MAX_WHOLE_FILE_CHARACTERS:
-            raise InputError(f"this is longer than the limit of {MAX_WHOLE_FILE_CHARACTERS:,} characters", path)
-        yield chunk
+def _senses(article: str) -> Iterator[tuple[str, str]]:
+    """The line after the headwords, and the numbered ones. The others are definitions, examples and references."""
+    entry, *lines = [line for line in article.split("\n") if line.strip()] or [""]
+    headwords = entry
+    for position, (line, following) in enumerate(pairwise([*lines, ""])):
+        sense = _SENSE.match(line)
+        assert sense
+        if sense["part"]:
+            headwords = sense["phrase"] or entry
+        # What has a dash below it is an English expression.
+        if (sense["part"] or sense["numbers"] or position == 0) and not following.startswith(" - "):
+            yield headwords, line[sense.end() :]
 
 
 def _spans(index: Path, size: int) -> list[tuple[int, int]]:
@@ -70,4 +87,5 @@ def _spans(index: Path, size: int) -> list[tuple[int, int]]:
 
 def _terms(line: str) -> list[str]:
     """A line's alternatives, without pronunciation, grammar and remarks."""
-    return [term for part in re.split("[,;]", _REMARK.sub(" ", line), maxsplit=100) if (term := part.strip())]
+    parts = re.split("[,;]", _REMARK.sub(" ", _UNSPOKEN.sub("", line)), maxsplit=100)
+    return [" ".join(part.split()) for part in parts if part.strip()]

@@ -1,33 +1,28 @@
 """Bilingual dictionaries: tables of pairs, PSQ's nested JSON, and dictd."""
 
 import math
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import count
-from typing import Any
+from itertools import chain, count
+from operator import itemgetter
 
 import numpy as np
 import orjson
 
 from clir_topics.errors import InputError
 from clir_topics.formats.dictd import dictd_entries, dictd_files
-from clir_topics.formats.json_objects import is_json, whole_json
+from clir_topics.formats.json_objects import is_json, json_objects
 from clir_topics.formats.languages import language_code
 from clir_topics.formats.records import DictionaryEntry
 from clir_topics.formats.streams import output_bytes
-from clir_topics.formats.tables import column_name, read_rows, separator_of, write_table
+from clir_topics.formats.tables import column_name, read_table, write_table
 from clir_topics.formats.text import TextFile, open_text, quoted
 from clir_topics.storage.atomic import StrPath
 
-# Ligatures and typographic hyphens. The rest of NFKC would spell Thai and Japanese unlike their documents.
-_AS_TYPED = str.maketrans({c: unicodedata.normalize("NFKC", c) for c in "ĳĲﬀﬁﬂﬃﬄ"} | {"\u2010": "-", "\u2011": "-"})
 _NULL_WORDS = ("<eps>", "NULL")  # what fast_align and GIZA++ align to when nothing fits
-_HEADINGS = ("source", "target", "src", "tgt", "trg", "word", "translation")
-_WEIGHT_HEADINGS = ("probability", "prob", "p", "weight", "score")
+_SOURCES, _TARGETS = ("source", "src", "word", "term"), ("target", "tgt", "trg", "translation")
+_WEIGHTS = ("probability", "prob", "p", "weight", "score")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,84 +58,78 @@ def read_dictionary_table(
     path: StrPath, *, languages: Sequence[str] = (), encoding: str | None = None
 ) -> DictionaryTable:
     """`read_dictionary` as arrays, in which each word stands once."""
-    is_psq = False
     if files := dictd_files(path):
-        found = list(dictd_entries(*files, languages, encoding))
+        table = _tabulated(dictd_entries(*files, languages, encoding))
     else:
         with open_text(path, languages, encoding) as file:
-            found = list(_json_entries(file) if (is_psq := is_json(file)) else _table_entries(file, languages))
-    logarithms = _are_logarithms(found, path)
-    spelling = cache(_spelling)
-    entries = [
-        DictionaryEntry(
-            spelling(source), spelling(target), math.exp(weight) if logarithms and weight is not None else weight
-        )
-        for source, target, weight in found
-        if weight is None or not (source in _NULL_WORDS or target in _NULL_WORDS)
-    ]
-    if not entries:
+            table = _psq_table(file) if is_json(file) else _tabulated(_listed_entries(file, languages))
+    if not len(table):
         raise InputError("this holds no translations; check the path", path)
-    sources, targets, weights = zip(*dict.fromkeys(entries), strict=True)
-    (sources, rows), (targets, columns) = _numbered(sources), _numbered(targets)
-    return DictionaryTable(sources, targets, rows, columns, np.array(weights, float), is_psq)
+    logarithms = bool((table.weights < 0).any())  # as fast_align writes them
+    if (excessive := table.weights > (0 if logarithms else 1) + 1e-4).any():
+        at = excessive.argmax()
+        pair = f"{quoted(table.sources[table.rows[at]])} to {quoted(table.targets[table.columns[at]])}"
+        remedy = "make all weights probabilities, or all their logarithms"
+        raise InputError(f"{pair} has the weight {table.weights[at]:g}; {remedy}", path)
+    return replace(table, weights=np.exp(table.weights)) if logarithms else table
 
 
-def _numbered(words: Iterable[str]) -> tuple[Any, np.ndarray]:
+def _tabulated(entries: Iterable[tuple[str, str, float | None]]) -> DictionaryTable:
+    distinct = dict.fromkeys(entries)
+    (sources, rows), (targets, columns) = (_numbered(map(itemgetter(side), distinct)) for side in (0, 1))
+    return DictionaryTable(sources, targets, rows, columns, np.array([*map(itemgetter(2), distinct)], float))
+
+
+def _numbered(words: Iterable[str]) -> tuple[list[str], np.ndarray]:
     numbers: dict[str, int] = defaultdict(count().__next__)
     places = np.fromiter(map(numbers.__getitem__, words), np.int32)
     return list(numbers), places
 
 
-def _spelling(term: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(term.split()).translate(_AS_TYPED))
+def _listed_entries(file: TextFile, languages: Sequence[str]) -> Iterator[tuple[str, str, float | None]]:
+    headings = {*_SOURCES, *_TARGETS, *map(language_code, languages)}
+
+    def places(names: list[str]) -> list[int]:
+        """Where a header has the source, the target and any weight. Empty for a row that is no header."""
+        sides = [i for i, name in enumerate(names) if language_code(name) in headings]
+        weights = [i for i, name in enumerate(names) if name in _WEIGHTS]
+        if len({names[i] for i in sides}) == 2 == len(sides):
+            return sorted(sides, key=lambda i: (names[i] in _TARGETS) - (names[i] in _SOURCES)) + weights[:1]
+        return [0, 1, 2] if weights == [2] else []
+
+    header, rows = read_table(file, lambda names: bool(places(names)))
+    if header and (chosen := places([*map(column_name, header)])):
+        rows = ((line, [cells[i] for i in chosen]) for line, cells in rows)
+    for line, cells in rows:
+        if len(cells) == 1:  # MUSE and GIZA++ part single words by spaces
+            cells = cells[0].split(None, 3)
+        weight = None
+        if len(cells) != 2:
+            try:
+                weight = float(cells[2].replace(",", ".")) if cells[2] else None
+            except (ValueError, IndexError):
+                weight = math.nan
+            if weight != weight or any(cells[3:]):
+                expected = "expected a word, its translation and perhaps a probability"
+                raise file.error(f"{expected}, not {quoted(' '.join(cells))}; part them by tabs", line)
+        if cells[0] and cells[1] and (weight is None or not (cells[0] in _NULL_WORDS or cells[1] in _NULL_WORDS)):
+            yield cells[0], cells[1], weight
 
 
-def _are_logarithms(entries: list[DictionaryEntry], path: StrPath) -> bool:
-    """Whether the weights are natural logarithms of probabilities, as fast_align writes them."""
-    logarithms = any(weight is not None and weight < 0 for _, _, weight in entries)
-    for source, target, weight in entries:
-        if weight is not None and not weight <= (0 if logarithms else 1) + 1e-4:
-            raise InputError(
-                f"{quoted(source)} to {quoted(target)} has the weight {weight}; "
-                "make all weights probabilities, or all their logarithms",
-                path,
-            )
-    return logarithms
-
-
-def _table_entries(file: TextFile, languages: Sequence[str]) -> Iterator[DictionaryEntry]:
-    headings = {*_HEADINGS, *map(language_code, languages)}
-    for position, (line, cells) in enumerate(read_rows(file, separator_of(file))):
-        if len(cells) == 1:
-            cells = re.split(" +", cells[0], maxsplit=4)
-        source, target, weight, *extra = *cells, "", ""
-        if position == 0 and (
-            column_name(weight) in _WEIGHT_HEADINGS
-            or (source != target and {language_code(source), language_code(target)} <= headings)
-        ):
-            continue
-        try:
-            probability = float(weight.replace(",", ".")) if weight else None
-            well_formed = len(cells) > 1 and not any(extra)
-        except ValueError:
-            well_formed = False
-        if not well_formed:
-            raise file.error(
-                f"expected a word, its translation and perhaps a probability, not {quoted(' '.join(cells))}; "
-                "part them by tabs",
-                line,
-            )
-        if source and target:
-            yield DictionaryEntry(source, target, probability)
-
-
-def _json_entries(file: TextFile) -> Iterator[DictionaryEntry]:
-    for _, table in whole_json(file):
-        for source, targets in table.items():
-            if not (isinstance(targets, dict) and all(type(p) in (int, float) for p in targets.values())):
-                raise file.error(f"expected {{translation: probability}} under {quoted(source)}, as in PSQ's tables")
-            for target, weight in targets.items():  # JSON's integers can be too large for float()
-                yield DictionaryEntry(source, target, weight if type(weight) is float else float(str(weight)))
+def _psq_table(file: TextFile) -> DictionaryTable:
+    table: dict[str, dict[str, float]] = {}
+    for _, part in json_objects(file, whole=True):
+        table |= part
+    for source, row in table.items():
+        if not (isinstance(row, dict) and set(map(type, row.values())) <= {int, float}):
+            raise file.error(f"expected {{translation: probability}} under {quoted(source)}, as in PSQ's tables")
+        for word in _NULL_WORDS:
+            row.pop(word, None)
+    table = {source: row for source, row in table.items() if row and source not in _NULL_WORDS}
+    targets, columns = _numbered(chain.from_iterable(table.values()))
+    rows = np.repeat(np.arange(len(table), dtype=np.int32), [*map(len, table.values())])
+    weights = np.fromiter(chain.from_iterable(map(dict.values, table.values())), float, len(rows))
+    return DictionaryTable(list(table), targets, rows, columns, weights, is_psq=True)
 
 
 def write_dictionary(path: StrPath, entries: Iterable[DictionaryEntry]) -> None:

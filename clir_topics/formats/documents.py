@@ -2,7 +2,6 @@
 
 import logging
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
@@ -17,9 +16,9 @@ from clir_topics.storage.atomic import StrPath, as_list
 
 log = logging.getLogger(__name__)
 
-_NEVER_DOCUMENTS = re.compile(r"(?i:[\d_]*read_?me(\.\w+)*|.*\.(dtd|xsd|ent|md5))|LICEN[CS]E|COPY(ING|RIGHT)")
-_DOCUMENTS_ONLY_AMONG_TEXTS = re.compile(
-    r"(?i).*readme.*|(licen[cs]e|copyright|notes?|manifest|changes|(md5|sha\d+|check)sums?)(\.\w+)?"
+_NOT_DOCUMENTS = re.compile(
+    r"(?i)(.*[\W\d_])?read_?me([\W_].*)?|.*\.(dtd|xsd|ent|md5)"
+    r"|(licen[cs]e|copying|copyright|(md5|sha\d+)sums)(\.txt|\.md)?"
 )
 
 
@@ -37,28 +36,26 @@ def read_records(
     seen: set[str] = set()
     for source in as_list(sources):
         count, has_text = len(seen), False
-        for name, (line, docid, text, *rest) in _source_records(source, language, encoding):
-            docid = docid.strip()
+        for name, record in _source_records(source, language, encoding):
+            if record.id != (docid := record.id.strip()):
+                record = record._replace(id=docid)
             if not 0 < len(docid) <= MAX_ID_CHARACTERS:
-                raise InputError(f"a document needs an id of 1 to {MAX_ID_CHARACTERS:,} characters", name, line)
+                raise InputError(f"a document needs an id of 1 to {MAX_ID_CHARACTERS:,} characters", name, record.line)
             if docid in seen:
-                raise InputError(f"the id {quoted(docid)} occurs twice; give each document its own", name, line)
+                raise InputError(f"the id {quoted(docid)} occurs twice; give each document its own", name, record.line)
+            if len(record.text) > MAX_DOCUMENT_CHARACTERS:
+                raise too_long(name, record.line)
             seen.add(docid)
-            has_text = has_text or bool(text)
-            yield DocumentRecord(line, docid, document_text(text, name, line), *rest)
+            has_text = has_text or bool(record.text)
+            yield record
         if len(seen) == count:
             raise InputError("this holds no documents; check the path", source)
         if not has_text:
             raise InputError('no document has any text; put it in "contents" or <TEXT>', source)
 
 
-def document_text(text: str, name: str, line: int | None) -> str:
-    """`text` within the limit, with accents composed: Lucene takes é and e + ´ for different letters."""
-    if len(text) > MAX_DOCUMENT_CHARACTERS:
-        raise InputError(
-            f"this document passes the limit of {MAX_DOCUMENT_CHARACTERS:,} characters; split it", name, line
-        )
-    return unicodedata.normalize("NFC", text)
+def too_long(name: str, line: int | None) -> InputError:
+    return InputError(f"this document passes the limit of {MAX_DOCUMENT_CHARACTERS:,} characters; split it", name, line)
 
 
 def _source_records(
@@ -69,35 +66,16 @@ def _source_records(
         yield from ((str(source), record) for record in dataset_documents(dataset, source, language))
         return
     examples: dict[str, str] = {}  # of each format met
-    undecided: list[tuple[str, DocumentRecord]] = []
-    skipped = []
     for name, relative_path, stream in members(source):
-        file_name = PurePosixPath(relative_path or "").name
-        if _NEVER_DOCUMENTS.fullmatch(file_name):
-            skipped.append(file_name)
+        if relative_path and (_NOT_DOCUMENTS.fullmatch(PurePosixPath(relative_path).name) or not stream.peek()):
+            log.log(logging.INFO if stream.peek() else logging.DEBUG, "%s is not read as a document", name)
             continue
-        file = TextFile(stream, name, [language] if language else [], encoding)
+        file = TextFile(stream, name, [language] if language else [], encoding, is_bulk=True)
         file_format = document_format(file, relative_path)
         if file_format == "text" and "europarl" in examples:  # a sitting in which nobody speaks
             file_format = "europarl"
-        if file_format == "text" and relative_path is not None:
-            record = DocumentRecord(None, relative_path, file.read(MAX_DOCUMENT_CHARACTERS).strip())
-            if "text" not in examples and (not record.text or _DOCUMENTS_ONLY_AMONG_TEXTS.fullmatch(file_name)):
-                undecided.append((name, record))
-                continue
-            records = iter([record])
-        else:
-            records = file_documents(file, file_format, relative_path)
         examples.setdefault(file_format, name)
         if "text" in examples and len(examples) > 1:
-            raise InputError(
-                "this is plain text among files that hold many documents each; move it, or name those files",
-                examples["text"],
-            )
-        yield from ((name, record) for record in records)
-    if examples.keys() <= {"text"}:
-        yield from undecided
-    else:
-        skipped += [record.id for _, record in undecided]
-    if skipped:
-        log.info("%s: not read as documents: %s", source, quoted(", ".join(skipped)))
+            remedy = "move it, or name those files"
+            raise InputError(f"this is plain text among files of many documents each; {remedy}", examples["text"])
+        yield from ((name, record) for record in file_documents(file, file_format, relative_path))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from clir_topics.formats.markup import unescape
+from clir_topics.formats.markup import plain_text
 from clir_topics.formats.records import DocumentRecord
 from clir_topics.formats.text import TextFile
 from clir_topics.limits import MAX_DOCUMENT_CHARACTERS
@@ -14,7 +14,7 @@ _HEADING = r"""<(CHAPTER|SPEAKER) ID=["']?0*([\w.-]+)"""
 
 
 def is_europarl(file: TextFile) -> bool:
-    return bool(re.search(f"^{_HEADING}".encode(), file.head, re.M))
+    return bool(re.search(f"^{_HEADING}", file.head, re.M))
 
 
 def europarl_documents(file: TextFile, sitting: str) -> Iterator[DocumentRecord]:
@@ -28,10 +28,10 @@ def europarl_documents(file: TextFile, sitting: str) -> Iterator[DocumentRecord]
             occurrences[place] += 1  # the release repeats some numbers
             if paragraphs:
                 docid = place if occurrences[place] == 1 else f"{place}/{occurrences[place]}"
-                yield DocumentRecord(start, docid, unescape("\n".join(paragraphs)))
+                yield DocumentRecord(start, docid, "\n".join(paragraphs))
             chapter, speaker = (heading[2], "0") if heading[1] == "CHAPTER" else (chapter, heading[2])
             paragraphs, start, size = [], number, 0
-        elif not re.match(r"</?(P|CHAPTER|SPEAKER)\b", line):
-            paragraphs.append(line)
+        elif not re.fullmatch(r"</?[A-Za-z][^<>]*+>?\s*", line) and (text := plain_text(line)):
+            paragraphs.append(text)
             if (size := size + len(line) + 1) > MAX_DOCUMENT_CHARACTERS:
                 raise file.error(f"this speech passes the limit of {MAX_DOCUMENT_CHARACTERS:,} characters", start)

@@ -1,14 +1,14 @@
-"""The ways in which CLEF spells a topic's id."""
+"""The ways in which CLEF and TREC spell a topic's id."""
 
 import re
 
 
 def clef_form(topic_id: str) -> str:
-    """`41` for each of `C041`, `041`, `41-AH` and `10.2452/41-AH`. Any other id is returned as it is."""
-    match = re.fullmatch(r"(?:10\.2452/|C)?([0-9]+)(?:-AH)?", topic_id)
+    """`41` for CLEF's `C041`, `041`, `41-AH` and `10.2452/41-AH`, and TREC's `AR41`. Other ids stay as they are."""
+    match = re.fullmatch(r"(?:10\.2452/|C|AR|CH|SP|CL)?([0-9]+)(?:-AH)?", topic_id)
     return (match[1].lstrip("0") or "0") if match else topic_id
 
 
 def run_form(topic_id: str) -> str:
-    """The id that a run gives a topic: CLEF's qrels say `41` where its topics say `C041`."""
-    return clef_form(topic_id) if re.fullmatch("C[0-9]{3}", topic_id) else topic_id
+    """The id that a run gives a topic: qrels say `41` where the topics say `C041` or `AR41`."""
+    return clef_form(topic_id) if re.fullmatch("C[0-9]{3}|(AR|CH|SP)[0-9]{1,2}", topic_id) else topic_id

@@ -15,7 +15,7 @@ _NAMES = """
 """
 _CODES = {name: group.split()[0] for group in _NAMES.split(",") for name in group.split()}
 _CLEF_PREFIXES = {
-    "e": "en", "f": "fr", "g": "de", "i": "it", "du": "nl", "ge": "de", "gr": "el", "sp": "es", "sw": "sv",
+    "c": "zh", "e": "en", "f": "fr", "g": "de", "i": "it", "du": "nl", "ge": "de", "gr": "el", "sp": "es", "sw": "sv",
 }  # fmt: skip
 
 WINDOWS_1252_LANGUAGES = frozenset(

@@ -1,15 +1,16 @@
 """Cross-language links, which say what pages of different Wikipedias are about the same thing."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 from clir_topics.formats.languages import language_code
 from clir_topics.formats.records import DocumentRecord
-from clir_topics.formats.tables import read_rows, separator_of
+from clir_topics.formats.tables import column_name, read_table
 from clir_topics.formats.text import TextFile, open_text
+from clir_topics.formats.wikipedia import article_bytes
+from clir_topics.normalization import normalize
 from clir_topics.storage.atomic import StrPath
 
 Page = tuple[str, str]  # a language and an id
@@ -23,47 +24,50 @@ class LinkTable(NamedTuple):
 
 
 class PageNames:
-    """The ids and titles of one language's pages."""
+    """The ids and titles of one language's pages, and the `sizes` of their articles."""
 
     def __init__(self, records: Iterable[DocumentRecord]) -> None:
-        self._ids: set[str] = set()
+        self.sizes: dict[str, int] = {}
         self._titles: dict[str, str] = {}
         for record in records:
-            self._ids.add(record.id)
+            self.sizes[record.id] = article_bytes(record) if record.is_wikipedia else 0
             self._titles.setdefault(_title_key(record.title or record.id), record.id)
 
     def find(self, column: Sequence[str]) -> list[str | None]:
         """The id of each cell's page. A column is all ids or all titles, since "1994" could be either."""
-        by_id = [cell if cell in self._ids else None for cell in column]
+        by_id = [cell if cell in self.sizes else None for cell in column]
         by_title = [self._titles.get(_title_key(cell)) for cell in column]
         return min(by_id, by_title, key=lambda found: found.count(None))
 
 
 def read_links(path: StrPath, languages: Sequence[str], encoding: str | None) -> LinkTable:
-    with open_text(path, languages, encoding) as file:
-        if b"`langlinks`" in file.head:
-            return _langlinks(file, languages)
-        separator = separator_of(file)
-        rows = [cells if separator != " " else cells[0].split() for _, cells in read_rows(file, separator)]
+    with open_text(path, languages, encoding, is_bulk=True) as file:
+        codes = {language_code(language): language for language in languages}
+        if "`langlinks`" in file.head:
+            return _langlinks(file, codes)
+        header, table = read_table(file, lambda names: len(codes.keys() & set(map(_language_of, names))) > 1)
+        rows = [cells if len(cells) > 1 else cells[0].split() for _, cells in table]
     if not 2 <= max(map(len, rows), default=0) <= 1000:
         raise file.error("expected a column of page ids or titles for each language, parted by tabs")
-    codes = {language_code(language): language for language in languages}
-    header = [codes.get(language_code(cell), "") for cell in rows[0]]
-    named = len(set(header) - {""}) == len(header) - header.count("") >= 2
-    return LinkTable(list(zip_longest(*rows[named:], fillvalue="")), header if named else None)
+    named = header and [codes.get(_language_of(column_name(cell)), "") for cell in header]
+    return LinkTable(list(zip_longest(*rows, fillvalue="")), named)
 
 
-def _langlinks(file: TextFile, languages: Sequence[str]) -> LinkTable:
+def _language_of(name: str) -> str:
+    """`en` for `enwiki`, `entitle` and `english`."""
+    return language_code(re.sub("(?<=..)(wiki|title|id)$", "", name))
+
+
+def _langlinks(file: TextFile, codes: Mapping[str, str]) -> LinkTable:
     """MediaWiki's dump, whose rows are (page id, other language, title there)."""
-    codes = {language_code(language).encode(): language for language in languages}
-    row = re.compile(rb"\((\d++),'(%s)','((?:[^'\\]++|\\.)*+)'\)" % b"|".join(map(re.escape, codes)))
-    titles: dict[str, dict[str, str]] = {language: {} for language in languages}
-    for block in file.byte_blocks():  # as bytes, since the dump cuts long titles in mid-character
+    row = re.compile(rf"\((\d++),'({'|'.join(map(re.escape, codes))})','((?:[^'\\]++|\\.)*+)'\)")
+    titles: dict[str, dict[str, str]] = {language: {} for language in codes.values()}
+    for _, block in file.blocks():
         for page, code, title in row.findall(block):
-            titles[codes[code]][page.decode()] = re.sub(rb"\\(.)", rb"\1", title).decode(errors="replace")
-    database = re.search(rb"Database: (\w{2,20})wiki\b", file.head)
+            titles[codes[code]][page] = re.sub(r"\\(.)", r"\1", title)
+    database = re.search(r"Database: (\w{2,20})wiki\b", file.head)
     if database and database[1] not in codes:
-        raise file.error(f"these are the links of {database[1].decode()}wiki; give those of a corpus's language")
+        raise file.error(f"these are the links of {database[1]}wiki; give those of a corpus's language")
     own = codes[database[1]] if database else min(titles, key=lambda language: len(titles[language]))
     del titles[own]
     pages = list(dict.fromkeys(page for column in titles.values() for page in column))
@@ -107,5 +111,5 @@ def link_groups(links: Iterable[list[Page]]) -> dict[Page, Page]:
 
 def _title_key(title: str) -> str:
     """MediaWiki ignores the case of a title's first letter, and reads `_` as a space."""
-    title = " ".join(unicodedata.normalize("NFC", title).replace("_", " ").split())
+    title = " ".join(normalize(title).replace("_", " ").split())
     return title[:1].upper() + title[1:]

@@ -19,7 +19,7 @@ TAG = re.compile(rf"<(?P<closing>/?)(?P<name>[A-Za-z][\w:.-]*+)(?:{_ATTRIBUTE})*
 COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S)
 _ENTITY = re.compile(r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{1,32});")
-_NAMED_ENTITIES = html5 | {"hyph;": "-", "blank;": " "}
+_NAMED_ENTITIES = html5 | {"hyph;": "-", "blank;": " ", "bar;": "|", "bra;": "[", "ket;": "]"}  # TREC's and Moses's
 
 
 class Element(NamedTuple):
@@ -28,7 +28,7 @@ class Element(NamedTuple):
     content: str
 
 
-def elements(file: TextFile, blocks: Iterable[str], name: str) -> Iterator[Element]:
+def elements(file: TextFile, blocks: Iterable[str], name: str, next_closes: bool = False) -> Iterator[Element]:
     """Each element whose tag matches the pattern `name`, as `blocks` of the file's text go by."""
     boundary = re.compile(rf"""<(/?)(?:{name})(?:\s(?:"[^"<]*+"|[^<>])*+)?>|<!ENTITY""", re.I)
     text, line, opening = "", 1, None
@@ -40,12 +40,13 @@ def elements(file: TextFile, blocks: Iterable[str], name: str) -> Iterator[Eleme
         for tag in boundary.finditer(text):
             if tag[1] is None and opening:
                 continue
-            if opening and not tag[1]:
+            if opening and not tag[1] and not next_closes:
                 raise file.error("the element that opens here never closes; add its closing tag", line)
             if opening:
                 yield Element(line, attributes(opening[0]), text[opening.end() : tag.start()])
                 opening = None
-                continue
+                if tag[1]:
+                    continue
             line += text.count("\n", counted, tag.start())
             opening, counted = tag, tag.start()
             if tag[1] is None:
@@ -80,7 +81,7 @@ def plain_text(markup: str) -> str:
 
 def unescape(text: str) -> str:
     """Expand entities. Unlike a browser, ask for the semicolon, so that `cut&copy` stays."""
-    return _ENTITY.sub(_character, text)
+    return _ENTITY.sub(_character, text) if "&" in text else text
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -10,18 +10,18 @@ class Document(NamedTuple):
 
 
 class DocumentRecord(NamedTuple):
-    """A document as its file holds it. `title` and `url` serve to link Wikipedia's pages."""
+    """A document as its file holds it. Links find it by its id or `title`."""
 
     line: int | None
     id: str
     text: str
     label: str | None = None
     title: str | None = None
-    url: str | None = None
+    is_wikipedia: bool = False
 
 
 class TopicRecord(NamedTuple):
-    """A topic in one language. Its fields are `title`, `desc` and `narr`, or only `text`."""
+    """A topic in one language. Its fields are among `title`, `desc` and `narr`."""
 
     line: int | None
     id: str

@@ -10,7 +10,7 @@ import orjson
 from clir_topics.errors import InputError
 from clir_topics.formats.streams import output_bytes
 from clir_topics.formats.text import TextFile, open_text, quoted
-from clir_topics.formats.trec_columns import by_query, trec_rows
+from clir_topics.formats.trec_columns import DIGITS, by_query, trec_rows
 from clir_topics.storage.atomic import StrPath, atomic_file
 
 _SIDECAR_STYLE = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
@@ -29,20 +29,21 @@ def read_run(path: StrPath) -> dict[str, dict[str, float]]:
 
 
 def _hits(file: TextFile) -> Iterator[tuple[int, str, str, float]]:
-    named, rows = trec_rows(file)
-    query, docid, score = named or (0, 2, 4)
-    width = max(named) + 1 if named else 6
-    for line, cells in rows:
-        # A rank that is no number shows columns that have shifted, as after a docid with a space.
-        if len(cells) < width or not (named or cells[3].isdigit() or cells[3].strip("-.0123456789") == ""):
-            raise file.error(f"expected 'query Q0 docid rank score tag', not {quoted(' '.join(cells))}", line)
+    for line, query, docid, score in trec_rows(file, _columns, "query Q0 docid rank score tag"):
         try:
-            value = float(cells[score])
+            value = float(score)
         except ValueError:
             value = np.nan
         if value != value:
-            raise file.error(f"the score {quoted(cells[score])} is not a number such as 1.5; correct it", line)
-        yield line, cells[query], cells[docid], value
+            raise file.error(f"the score {quoted(score)} is not a number such as 1.5; correct it", line)
+        yield line, query, docid, value
+
+
+def _columns(cells: list[str], first: list[str]) -> tuple[str, str, str] | None:
+    """A rank that is no number, or a tag that is one, shows columns shifted by a docid with a space."""
+    if len(cells) < 6 or cells[3].strip(DIGITS) or (len(cells) > 6 and not cells[5].strip(DIGITS)):
+        return None
+    return cells[0], cells[2], cells[4]
 
 
 def write_run(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from clir_topics.formats.markup import elements, plain_text, unescape, without_sections
 from clir_topics.formats.records import DocumentRecord
 from clir_topics.formats.text import TextFile
+from clir_topics.formats.wikipedia import wikipedia_page
 
 # Other fields hold metadata, among it index terms, which CLEF's automatic runs may not use.
 TEXT_FIELDS = "HEADLINE|TITLE|HEAD|HD|HL|TI|TTL|LEAD1?|LEADPARA|LD|LE|LP|TEXT|TE|TX|OS|CONTENTS?"
@@ -21,14 +22,13 @@ _ANY_FIELD = re.compile(r"<(?!P>|BR\b)[A-Z][\w-]*+[^<>]*+>", re.I)
 
 
 def is_sgml(file: TextFile) -> bool:
-    return bool(re.search(rb"(?:^|>)[ \t]*+<DOC(?:>\s*+<|\s++\w++\s*+=|\s++>)", file.head, re.I | re.M))
+    return bool(re.search(r"(?:^|>)[ \t]*+<DOC(?:>\s*+<|\s++\w++\s*+=|\s++>)", file.head, re.I | re.M))
 
 
 def sgml_documents(file: TextFile) -> Iterator[DocumentRecord]:
     for line, attributes, content in elements(file, (block for _, block in file.blocks()), "DOC"):
         if "id" in attributes and "title" in attributes:  # WikiExtractor's pages hold text, not markup
-            text = unescape(content).strip()
-            yield DocumentRecord(line, attributes["id"], text, None, attributes["title"], attributes.get("url"))
+            yield wikipedia_page(line, attributes["id"], attributes["title"], content)
             continue
         content = without_sections(content)
         docno = _DOCNO.search(content)

@@ -6,26 +6,29 @@ import io
 import lzma
 import re
 import tarfile
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
+from clir_topics.downloads import local_path
 from clir_topics.errors import InputError
 from clir_topics.limits import ARCHIVE_ALLOWANCE_BYTES, MAX_ARCHIVE_EXPANSION
 from clir_topics.storage.atomic import StrPath, atomic_file
 
-HEAD_BYTES = 2**16
-DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError)
+HEAD_BYTES = 2**18
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 _DECOMPRESSORS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2, rb"\xfd7zXZ": lzma}
 
 
+@dataclass
 class Meter:
     """Counts bytes read, and bounds them by the `packed` bytes that they were expanded from."""
 
-    def __init__(self, packed: "Meter | None" = None) -> None:
-        self.packed = packed
-        self.count = 0
+    packed: "Meter | None" = None
+    count: int = 0
 
     def add(self, count: int, name: str) -> None:
         self.count += count
@@ -77,7 +80,7 @@ def decompressed(stream: io.BufferedReader, name: str, meter: Meter) -> io.Buffe
 def open_bytes(path: StrPath, packed: Meter) -> Iterator[io.BufferedReader]:
     """The file's decompressed content. `packed` counts the bytes taken from disk."""
     try:
-        file = open(path, "rb")  # noqa: SIM115
+        file = open(local_path(path), "rb")  # noqa: SIM115
     except OSError as error:
         raise unreadable(error) from None
     with file:

@@ -1,85 +1,26 @@
 """Tables, as programs write them and as spreadsheets save them."""
 
 import csv
+import logging
 import re
-from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
+from itertools import chain, islice, tee
 
 from clir_topics.formats.streams import output_bytes
-from clir_topics.formats.text import TextFile
+from clir_topics.formats.text import TextFile, quoted
 from clir_topics.limits import MAX_DOCUMENT_CHARACTERS
 from clir_topics.storage.atomic import StrPath
 
+log = logging.getLogger(__name__)
+
 Row = tuple[int, list[str]]
 
-_MAX_CAPTIONS = 3
+_HEADER_LINES = 10
 _MAX_COLUMNS = 10_000
-_HELD_LINE_COST = 100  # bytes, beside its text
-_CELL = re.compile(r'\t(?:"(?!\t)((?:[^"]++|"")*+)"(?=\t|\Z)|([^\t]*+))')
-_OPEN_QUOTE = re.compile(r'(?:^|\t)"(?:[^"\t]++|"")*+\Z')
-_INSIDE_QUOTES = re.compile(r'(?:[^"\t]++|"")*+(?:("(?:\t|\Z))|\Z)')
+_MAX_CELL_LINES = 100_000
+_OPENING_QUOTE = re.compile(r'(?:^|\t)"(?!\t)')
 _FORMULA = re.compile(r"'*(?:[=@]|[-+](?![0-9.]*(?:e[-+]?[0-9]+)?\Z))")
-
-
-def separator_of(file: TextFile) -> str:
-    """What parts the columns of most of the first lines: a tab, semicolon or comma, or else a space."""
-    lines = [line for line in map(bytes.strip, file.head.split(b"\n")[:50]) if line]
-    if any(b"\t" in line for line in lines[:5]):
-        return "\t"
-    lines = [line for line in lines if not line.startswith(b"#")]
-    return next((s for s in "\t;," if sum(s.encode() in line for line in lines) > 0.8 * len(lines)), " ")
-
-
-def read_rows(file: TextFile, separator: str) -> Iterator[Row]:
-    """Numbered rows of trimmed cells, without blank rows and comments."""
-    rows = _comma_rows(file, separator) if separator in ",;" else _tab_rows(file.lines())
-    for number, cells in rows:
-        cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in map(str.strip, cells)]
-        if any(cells) and not (cells[0].startswith(("#", "sep=")) and not any(cells[1:])):
-            yield number, cells
-
-
-def _comma_rows(file: TextFile, separator: str) -> Iterator[Row]:
-    lines = (line for _, block in file.blocks() for line in re.findall(r"[^\n]+\n?|\n", block))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        for cells in reader:
-            yield reader.line_num, cells
-    except csv.Error as error:
-        raise file.error(f"this is not valid CSV ({error}); save it with tabs", reader.line_num) from None
-
-
-def _tab_rows(lines: Iterator[tuple[int, str]]) -> Iterator[Row]:
-    for number, line in _join_quoted_lines(lines):
-        if '"' in line and line.count("\t") < _MAX_COLUMNS:
-            yield number, [raw or quoted.replace('""', '"') for quoted, raw in _CELL.findall(f"\t{line}")]
-        else:
-            yield number, line.split("\t", _MAX_COLUMNS)
-
-
-def _join_quoted_lines(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """Most TSV is written raw, and there a stray quote must not swallow the next rows, as it does in `csv`.
-
-    So a cell runs on over lines only if its closing quote comes before any tab.
-    """
-    held: list[tuple[int, str]] = []
-    size = 0
-    for number, line in lines:
-        inside = _INSIDE_QUOTES.match(line) if held and size < MAX_DOCUMENT_CHARACTERS else None
-        if held and not inside:
-            yield from held
-            held, size = [], 0
-        if (inside and not inside[1]) or (
-            '"' in line and _OPEN_QUOTE.search(line, inside.start(1) + 1 if inside else 0)
-        ):
-            held.append((number, line))
-            size += len(line) + _HELD_LINE_COST
-        elif held:
-            yield held[0][0], "\n".join([*(text for _, text in held), line])
-            held, size = [], 0
-        else:
-            yield number, line
-    yield from held
 
 
 def column_name(cell: str) -> str:
@@ -87,20 +28,88 @@ def column_name(cell: str) -> str:
     return re.sub(r"[\W_]", "", cell.lower())
 
 
-def split_header(rows: Iterator[Row], *required: Collection[str]) -> tuple[list[str] | None, Iterator[Row]]:
-    """The columns' names, if a header has one from each of `required`, and the rows of data.
+def dialect(file: TextFile, is_header: Callable[[list[str]], bool]) -> tuple[str, int]:
+    """The separator, and the line of the header or 0. `is_header` judges a row's names.
 
-    Captions above a header are dropped, as are its repeats in files that were joined.
+    The header shows the separator. Without one it is a tab, except in CSV: there, whatever ends the first cell.
     """
-    first_rows = []
-    for number, cells in islice(rows, _MAX_CAPTIONS + 1):
-        names = [column_name(cell) for cell in cells]
-        if all(any(name in choices for name in names) for choices in required):
-            return names, (row for row in rows if row[1] != cells)
-        first_rows.append((number, cells))
-        if any(cells[1:]):
-            break
-    return None, chain(first_rows, rows)
+    for number, line in enumerate(file.head.split("\n", _HEADER_LINES)[:_HEADER_LINES], 1):
+        for separator in "\t,;" if len(line) < 5000 else "":
+            if separator in line and is_header([column_name(cell) for cell in line.split(separator)]):
+                return separator, number
+    suffix = re.search(r"\.([ct]sv)(\.\w+)?'?$", file.name.lower())
+    is_csv = suffix and (suffix[1] == "csv" or "\t" not in file.head)
+    first = is_csv and re.match(r'(?:#.*+\n)*+(?:"[^"]*+"|[^\t,;])*+([\t,;])', file.head)
+    return first[1] if first else "\t", 0
+
+
+def read_table(file: TextFile, is_header: Callable[[list[str]], bool]) -> tuple[list[str] | None, Iterator[Row]]:
+    """The header, if there is one, and the numbered rows of trimmed cells, which then have its width."""
+    separator, start = dialect(file, is_header)
+    lines = file.all_lines()
+    for number, line in islice(lines, max(start - 1, 0)):
+        if line.strip(f" {separator}"):
+            log.info("%s, line %d: %s stands above the header, and is not read", file.name, number, quoted(line))
+    rows = _rows(file, lines, separator)
+    header = next(rows, (0, None))[1] if start else None
+    return header, rows if header is None else _under(file, header, rows)
+
+
+def _under(file: TextFile, header: list[str], rows: Iterator[Row]) -> Iterator[Row]:
+    width = len(header)
+    for line, cells in rows:
+        if len(cells) == 1 or any(cells[width:]):
+            raise file.error(f"the header has {width} cells, and this row {len(cells)}; check its separators", line)
+        if cells != header:  # which files that were joined repeat
+            yield line, cells[:width] + [""] * (width - len(cells))
+
+
+def _rows(file: TextFile, lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:
+    """Most TSV is written raw, and there a stray quote is text. So it is CSV only where that alone makes sense."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARACTERS))
+    (lines,), width = tee(lines, 1), 0
+    for number, line in lines:
+        cells = line.split(separator, _MAX_COLUMNS)
+        if '"' in line and (separator != "\t" or _OPENING_QUOTE.search(line)):
+            ahead = (f"{text}\n" for _, text in chain([(number, line)], islice(copy(lines), _MAX_CELL_LINES)))
+            reader = csv.reader(ahead, delimiter=separator, skipinitialspace=True, strict=True)
+            try:
+                parsed = next(reader)
+            except csv.Error as error:
+                if separator != "\t":
+                    raise file.error(f"this is not valid CSV ({error}); check its quotes", number) from None
+            else:
+                widths = {text.count("\t") + 1 for _, text in islice(copy(lines), reader.line_num - 1) if text}
+                if separator != "\t" or not widths or widths | {len(cells)} != {width or len(cells)}:
+                    cells, _ = parsed, list(islice(lines, reader.line_num - 1))
+        cells = [*map(str.strip, cells)]
+        if "'" in line:
+            cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+        if any(cells) and not (line[0] in "#`" and not any(cells[1:])):  # a comment, or a code fence
+            width = len(cells)
+            yield number, cells
+
+
+def without_captions(file: TextFile, rows: Iterator[Row]) -> Iterator[Row]:
+    """Rows of an id and text, from the first that has text: a spreadsheet pads a caption with empty cells."""
+    for line, cells in rows:
+        if len(cells) == 1 or any(cells[1:]):
+            return chain([(line, cells)], rows)
+        log.warning("%s, line %d: %s has no text, and is taken for a caption", file.name, line, quoted(cells[0]))
+    return rows
+
+
+def id_key(keys: Iterable[str], names: Sequence[str]) -> str | None:
+    """The key with the first of `names`, or else the only one such as `article_id`."""
+    named = {column_name(key): key for key in keys}
+    others = [key for name, key in named.items() if name.endswith("id")]
+    return next((named[name] for name in names if name in named), others[0] if len(others) == 1 else None)
+
+
+def names_columns(names: list[str], ids: Sequence[str], texts: Callable[[str], object]) -> bool:
+    """Whether a row is a header of ids and texts. One word such as "text" could be a text, and two follow an id."""
+    known = {name for name in names if name in ids or texts(name) or name.endswith("id")}
+    return names[0] in ids or (len(known) > 1 and re.fullmatch(r"\D{3,}|", names[0]) is not None)
 
 
 def write_table(path: StrPath, rows: Iterable[Iterable[object]]) -> None:
@@ -110,7 +119,7 @@ def write_table(path: StrPath, rows: Iterable[Iterable[object]]) -> None:
 
 
 def spreadsheet_text(text: str) -> str:
-    """`text`, behind an apostrophe if a spreadsheet would run it as a formula. `read_rows` undoes this."""
+    """`text`, behind an apostrophe if a spreadsheet would run it as a formula. `read_table` undoes this."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 

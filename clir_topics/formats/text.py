@@ -2,139 +2,121 @@
 
 import codecs
 import io
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from itertools import chain
+from typing import Any
 
 from clir_topics.errors import InputError
 from clir_topics.formats.languages import WINDOWS_1252_LANGUAGES, language_code
-from clir_topics.formats.streams import HEAD_BYTES, Meter, open_bytes
-from clir_topics.limits import MAX_DOCUMENT_CHARACTERS, MAX_LINE_BYTES
+from clir_topics.formats.streams import Meter, open_bytes
+from clir_topics.limits import MAX_BROKEN_CHARACTERS, MAX_DOCUMENT_CHARACTERS, MAX_LINE_CHARACTERS
 from clir_topics.storage.atomic import StrPath
 
-_BLOCK_BYTES = 2**18
-_NOT_TEXT = re.compile(rb"PK\x03\x04|%PDF-|\{\\rtf|[^\0]{0,1024}\0")
+log = logging.getLogger(__name__)
+
+_BLOCK_CHARACTERS = 2**16
+_NOT_TEXT = re.compile(r"PK\x03\x04|PAR1|%PDF-|\{\\rtf|[^\0]{0,1024}\0")
+_BROKEN = "\ufffe"  # no character, unlike the U+FFFD that sound files hold too
+
+
+def _mark(error: Any) -> tuple[str, int]:
+    return _BROKEN, error.end
+
+
+def _read_as_latin_1(error: Any) -> tuple[str, int]:
+    """For a file whose start is ASCII, and so does not show its codec."""
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("clir_topics.mark", _mark)
+codecs.register_error("clir_topics.latin", _read_as_latin_1)
 
 
 class TextFile:
-    """A stream of text in `languages`, read once. It is UTF-8 if it can be, else in `encoding` or Latin-1.
+    """A stream of text in `languages`, read once, in one codec. Readers tell its format by its `head`.
 
-    `head` holds its first bytes, by which readers tell its format.
+    A broken character is refused, unless the file `is_bulk`: among millions of words, one is of no account.
     """
 
     def __init__(
-        self, stream: io.BufferedReader, name: str, languages: Sequence[str] = (), encoding: str | None = None
+        self, stream: io.BufferedReader, name: str, languages: Sequence[str], encoding: str | None, is_bulk: bool
     ) -> None:
-        from bs4.dammit import EncodingDetector
-
-        self.name = name
-        self._languages = [language_code(language) for language in languages]
-        self._encoding = encoding and _codec(encoding)
-        start, marked = EncodingDetector.strip_byte_order_mark(stream.peek())
-        stream.read(len(stream.peek()) - len(start))
-        self._read = stream.read
-        # Lines are cut before they are decoded, so an encoding that does not extend ASCII is recoded first.
-        wide = marked or (self._encoding if re.search(rb"[\0\x1b]", start) else None)
-        if wide and wide != "utf-8":
-            self._read = partial(self._recode, io.TextIOWrapper(stream, wide, newline=""))
-        self.head = self._read(HEAD_BYTES)
-        self._newline = b"\r" if b"\r" in self.head[:-1] and b"\n" not in self.head else b"\n"
-        self.head = self.head.replace(self._newline, b"\n")
+        start = stream.peek()
+        self.name, self._is_bulk, self._noted, self._is_forced = name, is_bulk, False, encoding == "utf-8"
+        foreign = [code for code in languages if language_code(code) not in WINDOWS_1252_LANGUAGES]
+        errors = "clir_topics.latin" if start.isascii() and not (foreign or encoding) else "clir_topics.mark"
+        only_returns = b"\r" in start[:-3] and b"\n" not in start
+        self._text = io.TextIOWrapper(stream, _codec(start, encoding), errors, None if only_returns else "\n")
+        self.head = self._text.read(_BLOCK_CHARACTERS).removeprefix("\ufeff")
+        if _NOT_TEXT.match(self.head):
+            raise self.error("this is binary, or has NUL bytes; save it as text, or give its --encoding")
+        if self._text.encoding == "cp1252" and foreign and not encoding:
+            raise self.error(f"this is not UTF-8, and Latin-1 cannot spell '{foreign[0]}'; give its --encoding")
 
     def error(self, message: str, line: int | None = None) -> InputError:
         return InputError(message, self.name, line)
 
-    def byte_blocks(self, line_limit: int = MAX_LINE_BYTES) -> Iterator[bytes]:
-        """The undecoded content, cut at the ends of lines."""
-        if _NOT_TEXT.match(self.head):
-            raise self.error("this is binary, or has NUL bytes; unpack it, save it as text, or give its --encoding")
-        pending: list[bytes] = []
-        size, chunk = 0, self.head
-        while chunk:
-            end = chunk.rfind(b"\n") + 1
-            size += chunk.find(b"\n") if end else len(chunk)
-            if size > line_limit:
-                raise self.error(f"a line is longer than the limit of {line_limit >> 20} MiB; split it")
-            if end:
-                yield b"".join([*pending, memoryview(chunk)[:end]])
-                pending, size = [], len(chunk) - end
-            pending.append(chunk[end:])
-            chunk = self._read(_BLOCK_BYTES).replace(self._newline, b"\n")
-        if size:
-            yield b"".join(pending)
-
-    def blocks(self, line_limit: int = MAX_LINE_BYTES) -> Iterator[tuple[int, str]]:
-        """Runs of whole lines, each with the number of its first line."""
-        line = 1
-        for data in self.byte_blocks(line_limit):
-            text = self.decode(data, line)
+    def blocks(self, line_limit: int = MAX_LINE_CHARACTERS) -> Iterator[tuple[int, str]]:
+        """Runs of whole lines, each with the number of its first. Only a line feed ends one, as for `wc -l`."""
+        line, block = 1, self.head
+        while block:
+            block += (rest := self._text.readline(line_limit))
+            if len(rest) == line_limit:
+                raise self.error(f"a line is longer than the limit of {line_limit:,} characters; split it")
+            block = self._mended(block, line) if _BROKEN in block else block
             # Files joined with `cat` keep their byte-order marks.
-            yield line, (text.replace("\r\n", "\n") if "\r" in text else text).replace("\n\ufeff", "\n")
-            line += data.count(b"\n")
+            yield line, (block.replace("\r\n", "\n") if "\r" in block else block).replace("\n\ufeff", "\n")
+            line, block = line + block.count("\n"), self._text.read(_BLOCK_CHARACTERS).removeprefix("\ufeff")
+
+    def all_lines(self) -> Iterator[tuple[int, str]]:
+        return chain.from_iterable(enumerate(text.removesuffix("\n").split("\n"), at) for at, text in self.blocks())
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Numbered lines that are not blank. Only a line feed ends one, as for `wc -l`."""
-        for first, block in self.blocks():
-            if not block.isspace():
-                for number, line in enumerate(block.split("\n"), first):
-                    if line and not line.isspace():
-                        yield number, line
+        """Numbered lines that are not blank."""
+        blocks = (enumerate(block.split("\n"), first) for first, block in self.blocks() if not block.isspace())
+        return (line for lines in blocks for line in lines if line[1] and not line[1].isspace())
 
     def read(self, limit: int) -> str:
         """The whole text, if it has at most `limit` characters."""
         blocks, size = [], 0
-        for _, block in self.blocks(max(limit, MAX_LINE_BYTES)):
+        for _, block in self.blocks(limit):
             blocks.append(block)
             if (size := size + len(block)) > limit:
                 raise self.error(f"this is longer than the limit of {limit:,} characters; split it")
         return "".join(blocks)
 
-    def decode(self, data: bytes, line: int) -> str:
-        """The text of whole lines, the first of which has the number `line`."""
-        from bs4 import UnicodeDammit
-
-        # Latin-1 takes the five bytes that Windows-1252 leaves undefined, so nothing is left to statistics.
-        encodings = ["utf-8", self._encoding] if self._encoding else ["utf-8", "windows-1252", "iso-8859-1"]
-        decoded = UnicodeDammit(data, user_encodings=encodings)
-        used = None if decoded.contains_replacement_characters else decoded.original_encoding
-        if used not in ("utf-8", self._encoding or "utf-8") and (doubt := self._doubt(data)):
-            readable = re.split("[\udc80-\udcff]", data.decode(errors="surrogateescape"), maxsplit=1)[0]
-            raise self.error(doubt, line + readable.count("\n"))
-        return decoded.unicode_markup or ""
-
-    def _recode(self, text: io.TextIOWrapper, size: int) -> bytes:
-        try:
-            return text.read(size).encode()
-        except UnicodeError:
-            raise self.error(f"this is not valid {text.encoding}; save it as UTF-8") from None
-
-    def _doubt(self, data: bytes) -> str | None:
-        """Why `data`, which is not UTF-8, must not be read as Latin-1, which accepts any bytes."""
-        if self._encoding:
-            return f"the text is neither UTF-8 nor {self._encoding}; give its true --encoding"
-        valid = data.decode(errors="ignore")
-        valid_characters = len(valid) - len(valid.encode("ascii", "ignore"))
-        if 10 * valid_characters > len(data) - len(valid.encode()):
-            return "this line is not UTF-8, though other text is; mend it, or give the file's --encoding"
-        for language in self._languages:
-            if language not in WINDOWS_1252_LANGUAGES:
-                return f"the text is not UTF-8, and Latin-1 cannot spell '{language}'; give its --encoding"
-        return None
+    def _mended(self, block: str, line: int) -> str:
+        line, codec = line + block.count("\n", 0, block.index(_BROKEN)), self._text.encoding
+        if not self._is_bulk or (block.count(_BROKEN) > MAX_BROKEN_CHARACTERS and not self._is_forced):
+            raise self.error(f"this line is not valid {codec}; mend it, or give the file's true --encoding", line)
+        if not self._noted:
+            log.warning("%s, line %d: a character is not valid %s, and is left out", self.name, line, codec)
+        self._noted = True
+        return block.replace(_BROKEN, "\ufffd")
 
 
-def _codec(encoding: str) -> str:
+def _codec(start: bytes, encoding: str | None) -> str:
+    """UTF-8 if most of what is not ASCII is that. Detectors would take one broken byte for proof of Latin-1."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-32" if start.startswith(codecs.BOM_UTF32_LE) else "utf-16"
+    valid = start.decode(errors="ignore")
+    characters, strays = len(valid) - len(valid.encode("ascii", "ignore")), len(start) - len(valid.encode())
     try:
-        "a".encode(encoding)
+        b"a".decode(other := encoding or ("cp1252" if strays else "utf-8"), "replace")
     except (LookupError, ValueError):
         raise InputError(f"--encoding {encoding} is unknown; use a name such as koi8-r or cp1250") from None
-    return codecs.lookup(encoding).name.removesuffix("-sig")
+    return "utf-8" if characters >= max(strays, 1) else other
 
 
 @contextmanager
-def open_text(path: StrPath, languages: Sequence[str] = (), encoding: str | None = None) -> Iterator[TextFile]:
+def open_text(
+    path: StrPath, languages: Sequence[str] = (), encoding: str | None = None, is_bulk: bool = False
+) -> Iterator[TextFile]:
     with open_bytes(path, Meter()) as stream:
-        yield TextFile(stream, str(path), languages, encoding)
+        yield TextFile(stream, str(path), languages, encoding, is_bulk)
 
 
 def quoted(value: object) -> str:

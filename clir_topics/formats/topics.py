@@ -1,16 +1,15 @@
 """Queries, made from the chosen version and fields of each topic."""
 
 import logging
-import unicodedata
 from collections.abc import Sequence
 
 from clir_topics.errors import InputError
-from clir_topics.formats.datasets import dataset_topics, find_dataset
+from clir_topics.formats.datasets import dataset_topics, find_dataset, from_pyserini
 from clir_topics.formats.ids import run_form
 from clir_topics.formats.languages import language_code
 from clir_topics.formats.records import TopicRecord
 from clir_topics.formats.text import open_text, quoted
-from clir_topics.formats.topic_files import FIELD_NAMES, file_topics
+from clir_topics.formats.topic_files import FIELD_NAMES, TITLES, file_topics, topic_versions
 from clir_topics.limits import MAX_QUERY_CHARACTERS
 from clir_topics.storage.atomic import StrPath
 
@@ -44,7 +43,7 @@ def read_topic_fields(
     """
     records = _records(source, language, encoding)
     chosen = _from_source(_in_language(records, language, source), topic_source, source)
-    names = _field_names(fields, chosen, source)
+    names = _field_names(fields or None, chosen, source)
     topics: dict[str, dict[str, str]] = {}
     for record in chosen:
         topic_id = run_form(record.id.strip())
@@ -52,7 +51,9 @@ def read_topic_fields(
             raise InputError(f"a topic needs an id without spaces, not {quoted(topic_id)}", source, record.line)
         if topic_id in topics:
             raise InputError(f"topic {quoted(topic_id)} occurs twice; keep one", source, record.line)
-        topics[topic_id] = _texts(record, names, source)
+        topics[topic_id] = {name: text for name in names if (text := " ".join(record.fields[name].split()))}
+        if sum(map(len, topics[topic_id].values())) > MAX_QUERY_CHARACTERS:
+            raise InputError(f"this query passes the limit of {MAX_QUERY_CHARACTERS:,} characters", source, record.line)
     if empty := [topic_id for topic_id, texts in topics.items() if not texts]:
         if len(empty) == len(topics):
             raise InputError("no topic has any text; name it title, description or query", source)
@@ -71,6 +72,10 @@ def topic_sources(source: StrPath, *, language: str, encoding: str | None = None
 def _records(source: StrPath, language: str, encoding: str | None) -> list[TopicRecord]:
     if dataset := find_dataset(source, "queries"):
         records = list(dataset_topics(dataset, source))
+    elif topics := from_pyserini(source, "get_topics"):
+        ids = sorted(topics, key=lambda name: (len(str(name)), str(name)))
+        texts = {str(name): [(key, text or "", None) for key, text in topics[name].items()] for name in ids}
+        records = [record for name in texts for record in topic_versions(None, name, texts[name])]
     else:
         with open_text(source, [language], encoding) as file:
             records = list(file_topics(file))
@@ -82,6 +87,8 @@ def _records(source: StrPath, language: str, encoding: str | None) -> list[Topic
 def _in_language(records: list[TopicRecord], language: str, source: StrPath) -> list[TopicRecord]:
     wanted = language_code(language)
     chosen = [record for record in records if language_code(record.language or wanted) == wanted]
+    declared_ids = {record.id for record in chosen if record.language and record.fields["title"]}
+    chosen = [record for record in chosen if record.language or record.id not in declared_ids]  # title, title_nl
     if not chosen:
         declared = quoted(", ".join(sorted({language_code(record.language or "") for record in records})))
         raise InputError(f"these topics are in {declared}, not '{language}'; correct --topic-language", source)
@@ -107,29 +114,13 @@ def _from_source(records: list[TopicRecord], wanted: str | None, source: StrPath
 
 
 def _field_names(fields: str | Sequence[str] | None, records: list[TopicRecord], source: StrPath) -> list[str]:
-    if not fields:
-        return ["title", "desc"]
-    present = {name for record in records for name, text in record.fields.items() if text}
     names = []
-    for field in (fields if isinstance(fields, str) else ",".join(fields)).split(","):
-        name = FIELD_NAMES.get(field.strip().lower())
+    for field in (fields if isinstance(fields, str) else ",".join(fields or ["title,desc"])).split(","):
+        name = "title" if field.strip().lower() in TITLES else FIELD_NAMES.get(field.strip().lower())
         if name is None:
             raise InputError(f"--fields takes title, desc and narr, not {quoted(field)}")
-        names.append("title" if name == "text" else name)
-    # A lone text stands for the title, and for the default fields.
-    if present == {"text"} and set(names) == {"title", "desc"}:
-        return names
-    for name in names:
-        if name not in present and not (name == "title" and "text" in present):
+        names.append(name)
+    for name in names if set(names) != {"title", "desc"} else ():  # the default asks for whichever there is
+        if not any(record.fields[name].strip() for record in records):
             raise InputError(f"these topics have no {name} field; leave it out of --fields", source)
-    return list(dict.fromkeys(names))
-
-
-def _texts(record: TopicRecord, names: list[str], source: StrPath) -> dict[str, str]:
-    fields = {"title": record.fields.get("text", "")} | record.fields
-    if sum(len(fields.get(name, "")) for name in names) > MAX_QUERY_CHARACTERS:
-        raise InputError(
-            f"this query passes the limit of {MAX_QUERY_CHARACTERS:,} characters; shorten it", source, record.line
-        )
-    texts = {name: unicodedata.normalize("NFC", " ".join(fields.get(name, "").split())) for name in names}
-    return {name: text for name, text in texts.items() if text}
+    return names

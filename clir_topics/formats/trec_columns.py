@@ -1,15 +1,18 @@
 """What runs and qrels share: columns parted by white space, with a number for each query and document."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from clir_topics.errors import InputError
-from clir_topics.formats.tables import Row, read_rows, separator_of, split_header
+from clir_topics.formats.tables import column_name, dialect, read_table
 from clir_topics.formats.text import TextFile, quoted
 from clir_topics.storage.atomic import StrPath
 
 Number = TypeVar("Number", int, float)
+# From a row, and the file's first, to its query, docid and number. None if it does not have the format's shape.
+Columns = Callable[[list[str], list[str]], tuple[str, str, str] | None]
 
+DIGITS = "-.0123456789"
 _NAMES = (
     ("qid", "queryid", "query", "topicid", "topic"),
     ("docid", "docno", "corpusid", "documentid", "document", "doc", "pid"),
@@ -17,20 +20,37 @@ _NAMES = (
 )
 
 
-def trec_rows(file: TextFile) -> tuple[list[int] | None, Iterator[Row]]:
-    """Where a header, if there is one, puts the query, the docid and the number; and the rows."""
-    separator = separator_of(file)
-    first_line = file.head.lstrip().partition(b"\n")[0]
-    if first_line.startswith(b'"') or (separator in ",;" and first_line.count(separator.encode()) > 1):
-        rows = read_rows(file, separator)
+def trec_rows(file: TextFile, columns: Columns, shape: str) -> Iterator[tuple[int, str, str, str]]:
+    """Each line's query, docid and number. Spaces part columns, as in trec_eval, unless only tabs give the shape."""
+    rows: Iterable[tuple[int, list[str], str]]
+    header: list[str] | None = None
+    if dialect(file, _is_header) != ("\t", 0) or file.head.startswith('"'):
+        header, table = read_table(file, _is_header)
+        rows = ((number, cells, "") for number, cells in table)
     else:
-        rows = (
-            (number, line.split(None, 20)) for number, line in file.lines() if line[0] != "#" or line[1:2].isalnum()
-        )
-    header, rows = split_header(rows, *_NAMES)
-    if header is None:
-        return None, rows
-    return [next(header.index(name) for name in names if name in header) for names in _NAMES], rows
+        rows = ((n, line.split(None, 20), line) for n, line in file.lines() if line[0] != "#" or line[1:2].isalnum())
+    first: list[str] = []
+    for number, cells, line in rows:
+        if not first and (header or _is_header([*map(column_name, cells)])):
+            columns = _named_columns(header or cells)
+            if not header:
+                continue
+        if not (found := columns(cells, first or cells)):
+            cells = [cell.strip() for cell in line.strip().split("\t", 20)] if line else cells
+            if not (found := columns(cells, first or cells)):
+                raise file.error(f"expected '{shape}', with no space in an id, not {quoted(' '.join(cells))}", number)
+        first = first or cells
+        yield number, *found
+
+
+def _is_header(names: list[str]) -> bool:
+    return all(any(name in choices for name in names) for choices in _NAMES)
+
+
+def _named_columns(header: list[str]) -> Columns:
+    names = [*map(column_name, header)]
+    query, docid, number = (next(names.index(name) for name in choices if name in names) for choices in _NAMES)
+    return lambda cells, _: (cells[query], cells[docid], cells[number]) if len(cells) == len(names) else None
 
 
 def by_query(rows: Iterable[tuple[int | None, str, str, Number]], source: StrPath) -> dict[str, dict[str, Number]]:

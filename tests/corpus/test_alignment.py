@@ -3,9 +3,10 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
-from clir_topics.corpus import AlignedCorpus
+from clir_topics.corpus import AlignedCorpus, Vocabulary
 from clir_topics.corpus.alignment import check_counterparts, check_pairs
 from clir_topics.errors import InputError
+from clir_topics.lucene import AnalyzerSpec
 from clir_topics.tokens import Tokens
 
 
@@ -19,7 +20,11 @@ def pages():
 
 def corpus_of(*sides):
     tokens = [Tokens(np.concatenate(side), np.cumsum([0, *map(len, side)])) for side in sides]
-    return AlignedCorpus([str(row) for row in range(len(sides[0]))], {}, {}, dict(zip("abc", tokens, strict=False)))
+    tokens = dict(zip("abc", tokens, strict=False))
+    words = {code: [f"{code}{term}" for term in range(side.ids.max() + 1)] for code, side in tokens.items()}
+    vocabularies = {code: Vocabulary.of(side, words[code], words[code]) for code, side in tokens.items()}
+    analyzers = dict.fromkeys(tokens, AnalyzerSpec("en"))
+    return AlignedCorpus([str(row) for row in range(len(sides[0]))], analyzers, vocabularies, tokens)
 
 
 def refused(*sides):
@@ -61,6 +66,14 @@ def test_shuffled_pairs_are_refused(pages):
     shuffled = [pages[1][row] for row in np.random.default_rng(0).permutation(len(pages[1]))]
     with pytest.raises(InputError, match=r"alignment is wrong in about 100%.*shuffled"):
         check_pairs(corpus_of(pages[0], shuffled))
+
+
+@pytest.mark.parametrize(("share", "is_refused"), [(0.15, False), (0.5, True), (0.7, True)])
+def test_wrong_pairs_scattered_among_true_ones_are_refused_once_they_are_many(pages, share, is_refused):
+    random, order = np.random.default_rng(0), np.arange(len(pages[1]))
+    moved = random.choice(order, int(share * len(order)), replace=False)
+    order[moved] = random.permutation(moved)
+    assert refused(pages[0], [pages[1][row] for row in order]) == is_refused
 
 
 def test_colliding_ids_are_refused_though_both_sides_are_in_topical_order(pages):

@@ -40,6 +40,24 @@ def test_neuclirs_translations_are_chosen_by_language_and_source(ir_datasets, sa
         read_qrels("bees")
 
 
+def test_fields_named_by_language_are_versions(ir_datasets):
+    from ir_datasets.datasets.trec_mandarin import TrecMandarinQuery
+    from ir_datasets.datasets.trec_spanish import TrecSpanish4Query
+
+    class Queries(ir_datasets.formats.BaseQueries):
+        def queries_iter(self):
+            yield TrecMandarinQuery("1", "Bees", "蜜蜂", "Who?", "谁", "All.", "都")
+            yield TrecSpanish4Query("2", "Abejas", "Wasps", "y miel", "and honey")
+
+        def queries_lang(self):
+            return None
+
+    ir_datasets.registry.register("bees", ir_datasets.Dataset(Queries()))
+    assert read_topics("bees", language="en") == {"1": "Bees Who?", "2": "Wasps and honey"}
+    assert read_topics("bees", language="zh", fields="narr") == {"1": "都"}
+    assert read_topics("bees", language="es") == {"2": "Abejas y miel"}
+
+
 def test_a_declared_language_must_agree(ir_datasets, save):
     documents = ir_datasets.formats.TsvDocs(ir_datasets.util.LocalDownload(save("a\tbijen\n")), lang="nl")
     ir_datasets.registry.register("bees", ir_datasets.Dataset(documents))

@@ -5,7 +5,7 @@ import string
 import pytest
 
 from clir_topics.errors import InputError
-from clir_topics.formats import DictionaryEntry, read_dictionary, write_dictionary
+from clir_topics.formats import DictionaryEntry, read_dictionary, read_dictionary_table, write_dictionary
 
 ENTRIES = [DictionaryEntry("ice cream", "ijs", 0.75), DictionaryEntry("-ish", "één", 1.0)]
 
@@ -14,15 +14,16 @@ ENTRIES = [DictionaryEntry("ice cream", "ijs", 0.75), DictionaryEntry("-ish", "�
     ("content", "expected"),
     [
         ("ice cream\tijs\t0.75\n-ish\téén\t1\n", ENTRIES),
-        ("English;Dutch;Probability\nice cream;ĳs;0,75\n-ish;e\u0301e\u0301n;1\n", ENTRIES),
+        ("English;Dutch;Probability\nice cream;ijs;0,75\n-ish;één;1\n", ENTRIES),
+        ("Glossary,,,\nprob,note,target,source\n0.75,,ijs,ice cream\n1,rare,één,-ish\n", ENTRIES),
         (gzip.compress(b'{"ice cream": {"ijs": 0.75}, "-ish": {"\\u00e9\\u00e9n": 1}}'), ENTRIES),
         ("bee bij\nbee  imme\nbee bij\nnan nan\n", [("bee", "bij", None), ("bee", "imme", None), ("nan", "nan", None)]),
         ("en\tnl\n# typed\nbee\tbij\nwasp\t\n", [("bee", "bij", None)]),
         ("bee bij 0.5\nNULL de 0.1\n", [("bee", "bij", 0.5)]),
     ],
-    ids=["TSV", "spreadsheet", "PSQ", "MUSE", "header", "GIZA++"],
+    ids=["TSV", "spreadsheet", "named columns", "PSQ", "MUSE", "header", "GIZA++"],
 )
-def test_dictionaries_are_read_and_respelled(save, content, expected):
+def test_dictionaries_are_read(save, content, expected):
     assert read_dictionary(save(content), languages=("en", "nl")) == expected
 
 
@@ -40,7 +41,7 @@ def test_fast_aligns_logarithms_become_probabilities(save):
         ("bee\n", "line 1: expected"),
         ("bee\tbij\t12\n", "weight 12"),
         ("bee\tbij\t0.5\nwasp\twesp\t-0.5\n", "all their logarithms"),
-        ("bee\tbij\tnan\n", "weight nan"),
+        ("bee\tbij\tnan\n", "line 1: .*a probability"),
         ('{"bee": "bij"}', "PSQ"),
         ("bee\tμέλισσα\n".encode("iso-8859-7"), "--encoding"),
     ],
@@ -50,8 +51,13 @@ def test_bad_dictionaries_are_refused_with_the_cause(save, content, cause):
         read_dictionary(save(content), languages=("en", "el"))
 
 
-def test_a_logarithm_too_large_for_a_float_is_probability_zero(save):
-    assert read_dictionary(save('{"bee": {"bij": -1' + "0" * 400 + "}}")) == [("bee", "bij", 0.0)]
+@pytest.mark.parametrize(
+    ("content", "is_psq"), [('{"a": {"x": 0.5, "y": 0.5}, "b": {"x": 1}}', True), ("a x .5\na y .5\nb x 1\n", False)]
+)
+def test_a_table_holds_each_word_once_and_knows_psqs(save, content, is_psq):
+    table = read_dictionary_table(save(content))
+    assert (table.sources, table.targets, table.is_psq) == (["a", "b"], ["x", "y"], is_psq)
+    assert table.turned().entries() == [("x", "a", 0.5), ("y", "a", 0.5), ("x", "b", 1)]
 
 
 @pytest.mark.parametrize("name", ["a.tsv", "a.tsv.gz", "a.json", "a.json.gz"])
@@ -67,11 +73,11 @@ def test_unweighted_translations_share_equally_in_psqs_table(tmp_path):
 
 @pytest.fixture
 def dictd(save):
-    articles = {
-        "00databaseinfo": "A small dictionary\nCopyright, nobody\n",
-        "bee": "bee /biː/ <n>\n1. bĳ <f>, imme\nan insect\n2. [fig.] werker (m, v)\n",
-        "icecream": 'ice‐cream /aiskriːm/\nĳs\n   "an ice-cream" - een ĳsje\n see: {ice}\n',
-    }
+    return save_dictd(save, "bee /biː/ <n>\n1. bij <f>, imme\nan insect\n2. [fig.] werker (m, v)\n")
+
+
+def save_dictd(save, article):
+    articles = {"00databaseinfo": "A small dictionary\nCopyright, nobody\n", "word": article}
     digits = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
     index, text = "", b""
     for headword, article in articles.items():
@@ -82,8 +88,25 @@ def dictd(save):
 
 
 def test_dictd_is_read_from_either_file_without_its_remarks(dictd):
-    expected = [("bee", "bij", None), ("bee", "imme", None), ("bee", "werker", None), ("ice-cream", "ijs", None)]
+    expected = [("bee", "bij", None), ("bee", "imme", None), ("bee", "werker", None)]
     assert read_dictionary(dictd[0]) == read_dictionary(dictd[1]) == expected
+
+
+@pytest.mark.parametrize(
+    ("article", "expected"),
+    [
+        ('ice /ais/\n\nijs\n   "an ice" - een ijsje\n see: {cream}\n', "ice=ijs"),
+        ("bee //biː// //bi// <n>\nbie 2.\ninsect\n 3.\nworker\n", "bee=bie"),
+        ("bee //biː//\n1. пчела́, [[пчела|пчели]]\ninsect\n2. рой 2.\nworker\n", "bee=пчела bee=пчели bee=рой"),
+        ("bee\nI.  <N> 1.  [owad]  pszczoła\n 2.  busy bee (:busy :bee)\n - pracuś\nII.  <N Comp>beehive /bi/   ul\n",
+         "bee=pszczoła beehive=ul"),
+        ("bee <N>\n1. मधु~मक्खी\n", "bee=मधु मक्खी"),
+    ],
+    ids=["examples", "WikDict", "WikDict's senses", "Polish", "Hindi"],
+)  # fmt: skip
+def test_each_of_freedicts_layouts_gives_translations_alone(save, article, expected):
+    entries = read_dictionary(save_dictd(save, article)[0])
+    assert " ".join(f"{source}={target}" for source, target, _ in entries) == expected
 
 
 def test_dictd_needs_both_files_and_they_must_match(dictd):

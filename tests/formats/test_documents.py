@@ -23,7 +23,14 @@ def texts(source, **options):
         ('{"id": "a#1", "contents": "x", "label": "y"}\n\n', Document("a#1", "x", "y")),
         ('{"docid": 7, "title": "t", "text": "x", "label": 0}', Document("7", "t\nx", "0")),
         ('{"id": "a", "title": null, "text": "x", "time": NaN}\n', Document("a", "x")),
-        ('{"id": "a", "contents": "cafe\\u0301"}\n', Document("a", "café")),
+        ('{"id": "a", "contents": "x", "label": "cafe\\u0301"}\n', Document("a", "x", "café")),
+        ('{"id": "a", "title": "t", "abstract": "y", "text": "", "body": "z"}', Document("a", "t\ny\nz")),
+        ('{"ID": "a", "Title": "t", "contents": "t x", "abstract": "y"}', Document("a", "y\nt x")),
+        ('{"id": "a", "contents": "NaN \\" NaN", "size": -Infinity}', Document("a", 'NaN " NaN')),
+        ("article_id,title,text,label\n7,t,x,y\n", Document("7", "t\nx", "y")),
+        ('id,text\na,"two\nlines"\n', Document("a", "two\nlines")),
+        ("Documents\t\na\tx\n", Document("a", "x")),
+        ("<CHAPTER ID=1>\n<SPEAKER ID=1>\nx\n<BRK>\n<SpeakerType>\ny <BRK>\n", Document("1/1", "x\ny")),
         (r'{"id": "a", "contents": "\ud83d\ude00 \ud83d \\ud83d"}', Document("a", "😀 \ufffd \\ud83d")),
         ('{"id": "a", "contents": "café"}\n'.encode("latin-1"), Document("a", "café")),
         (json.dumps([{"id": "a", "contents": "x"}]), Document("a", "x")),
@@ -53,6 +60,18 @@ def test_json_and_tables_are_read(save, content, expected):
 def test_sgml_gives_text_fields_and_no_metadata(save, fields):
     content = f"<DOC>\n<DOCID>1</DOCID>\n<DOCNO> N-1 </DOCNO>\n{fields}\n</DOC>\n"
     assert texts(save(content.encode("latin-1")), language="nl") == {"N-1": "one two é"}
+
+
+def test_prose_under_an_unknown_name_is_reported(save, caplog):
+    assert texts(save(json.dumps({"id": 1, "text": "x", "date": "1994", "lead": "prose " * 30}))) == {"1": "x"}
+    assert len(caplog.messages) == 1 and "'lead' is not read" in caplog.text
+
+
+def test_indented_objects_may_follow_each_other(save):
+    objects = [json.dumps({"id": docid, "contents": "}\n{"}, indent=1) for docid in "aba"]
+    assert texts(save("\n".join(objects[:2]))) == {"a": "} {", "b": "} {"}
+    with pytest.raises(InputError, match="line 9: the id 'a'"):
+        texts(save("\n".join(objects)))
 
 
 def test_bare_signs_in_sgml_stay_text(save):
@@ -88,7 +107,7 @@ def test_a_disc_reads_alike_as_a_folder_and_as_an_archive(save, pack, tmp_path, 
 
 
 def test_a_text_files_id_is_its_relative_path(save, tmp_path):
-    files = {"a.txt": "", "b/c.txt": "id\tlike", "copyright.txt": "law", "d.txt": '{"quoted": 1}'}
+    files = {"b/c.txt": "id\tlike", "copyright law.txt": "law", "d.txt": '{"quoted": 1}'}
     for name, content in files.items():
         save(content, f"texts/{name}")
     (tmp_path / "texts/b/loop").symlink_to(tmp_path / "texts")
@@ -110,10 +129,12 @@ def test_an_id_may_not_recur_in_another_file(save):
     [
         ("", "no documents"),
         ("Prose, with commas.\nMore, and more.\n", "line 1: .*--line-parallel"),
-        ("My collection\t\na\tx\n", "line 1: 'My collection' is no id"),
+        ("One sentence\tEen zin\n", "line 1: 'One sentence' is no id.*LANG,LANG=FILE"),
+        ('<?xml version="1.0"?>\n<tmx version="1.4">', "this is TMX.*LANG,LANG=FILE"),
+        ("name,title,text\na,b,c\n", 'needs "id".*name, title, text'),
         ('{"id": "a", "contents": "x"}\n{"id": "b", "cont', "line 2: this is not valid JSON"),
         ('{"id": "a", "contents": "x"}\n7\n', "line 2: '7' is not a JSON object"),
-        ('{"id": "a", "title": "t", "passage": "x"}', "id, title, passage"),
+        ('{"id": "a", "title": "t", "story": "x"}', "id, title, story"),
         ('{"id": 1.5, "contents": "x"}', "JSON string"),
         ('{"id": " ", "contents": "x"}', "needs an id"),
         (sgml("a") + sgml("b")[:-8], "line 5: .* never closes"),

@@ -77,12 +77,17 @@ def test_runs_are_read_as_other_tools_write_them(save, content):
     assert read_run(save(content)) == {"1": {"a#1": 2.5, "b": -1}, "2": {"c": 0.001}}
 
 
+def test_tabs_keep_a_docid_with_spaces_whole(save):
+    assert read_run(save("1\tQ0\tnota 2020\t1\t9.5\tmine\n")) == {"1": {"nota 2020": 9.5}}
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("1 Q0 a 2 1 t", "query '1' has the docid 'a' twice"),
         ("1 0 b 1", "expected"),
         ("1 Q0 my doc 2 1 t", "expected"),
+        ("1 Q0 nota 2020 2 1.5 t", "expected"),
         ("1 Q0 b 2 1,5 t", "the score '1,5'"),
         ("1 Q0 b 2 nan t", "the score 'nan'"),
     ],

@@ -12,8 +12,8 @@ TEXT = "Haïti, “één” keer\nœuvre à 5 €\n"
 RUSSIAN = "Пестициды в детском питании\n"
 
 
-def lines(path, *languages, encoding=None):
-    with open_text(path, languages, encoding) as file:
+def lines(path, *languages, encoding=None, is_bulk=False):
+    with open_text(path, languages, encoding, is_bulk) as file:
         return [line for _, line in file.lines()]
 
 
@@ -36,16 +36,30 @@ def test_no_character_is_cut_between_blocks(save, encoding):
 
 
 def test_latin_1_is_found_after_a_long_ascii_start(save):
-    assert lines(save(b"plain text\n" * 50_000 + b"caf\xe9\n"), "fr")[-1] == "café"
+    assert lines(save(b"plain text\n" * 150_000 + b"caf\xe9\n"), "fr")[-1] == "café"
 
 
-def test_a_byte_that_windows_1252_lacks_starts_no_guessing(save):
-    assert lines(save(b"caf\xe9 \x81\n"), "fr") == ["café \x81"]
+def test_a_byte_means_the_same_whatever_its_neighbours(save):
+    assert lines(save(b"caf\xe9 \x80 \x81\n"), "fr", is_bulk=True) == ["café € \ufffd"]
+
+
+@pytest.mark.parametrize("language", ["fr", "pl"])
+def test_one_broken_character_does_not_stop_a_corpus(save, caplog, language):
+    path = save(b"x\nprzewodnicz \xc4 \n" + "gęślą \ufffd\n".encode())
+    assert lines(path, language, is_bulk=True) == ["x", "przewodnicz \ufffd ", "gęślą \ufffd"]
+    assert [message.split(": ")[0] for message in caplog.messages] == [f"{path}, line 2"]
+
+
+def test_a_corpus_in_two_encodings_is_refused_unless_told_otherwise(save):
+    path = save(TEXT.encode() * 50 + TEXT.encode("cp1252") * 5)
+    with pytest.raises(InputError, match="line 101: this line is not valid utf-8"):
+        lines(path, "fr", is_bulk=True)
+    assert len(lines(path, "fr", encoding="utf-8", is_bulk=True)) == 110
 
 
 def test_a_language_that_latin_1_cannot_spell_needs_its_encoding(save):
     path = save(f"1\n{RUSSIAN}".encode("koi8-r"))
-    with pytest.raises(InputError, match=r"line 2: .*--encoding"):
+    with pytest.raises(InputError, match="cannot spell 'ru'; give its --encoding"):
         lines(path, "ru")
     assert lines(path, "ru", encoding="KOI8-R") == ["1", RUSSIAN.strip()]
 
@@ -62,7 +76,7 @@ def test_utf_16_without_a_mark_needs_its_encoding(save):
 
 
 def test_one_broken_character_does_not_turn_utf_8_into_latin_1(save):
-    with pytest.raises(InputError, match="line 3: this line is not UTF-8"):
+    with pytest.raises(InputError, match="line 3: this line is not valid utf-8"):
         lines(save(TEXT.encode() + b"caf\xc3\n"), "fr")
 
 

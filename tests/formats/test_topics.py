@@ -3,7 +3,7 @@ import json
 import pytest
 
 from clir_topics.errors import InputError
-from clir_topics.formats import clef_form, read_topics
+from clir_topics.formats import clef_form, read_topic_fields, read_topics, topic_sources
 
 TREC = """<top>
 <head> Tipster Topic Description
@@ -81,7 +81,15 @@ NEUCLIR = json.dumps({
         ("Query ID\tTitle\tDescription\tRemarks\n1\tbees\twho?\tcheck\n", "en", {"1": "bees who?"}),
         ('qid,query\nq,"bees, wasps"\n', "en", {"q": "bees, wasps"}),
         ("# typed\n1  bees and wasps\n2: honey\n", "en", {"1": "bees and wasps", "2": "honey"}),
-        ("1\tcafe\u0301\n", "fr", {"1": "café"}),
+        ("My topics\t\n\t\n1\tbees\n", "en", {"1": "bees"}),
+        ("id\ttitle_en\tTitle (nl)\n1\tbees\tbijen\n", "nl", {"1": "bijen"}),
+        ("id\ttitle\ttitle_nl\n1\tbees\tbijen\n", "nl", {"1": "bijen"}),
+        ('{"id": 1, "title": "", "query": "bees", "text": "who?", "desc": "why?"}', "en", {"1": "bees who? why?"}),
+        ('{"src_id": "12", "src_query": "Bees", "tgt_results": [["7", 6]]}', "en", {"12": "Bees"}),
+        ("<top><num>1</num><title>a</title>\n<top><num>2</num><title>b</title></top>", "en", {"1": "a", "2": "b"}),
+        ('<topic number="1"><query>bees</query><question>who?</question></topic>', "en", {"1": "bees who?"}),
+        ("<top>\n<num> Number: AR26\n<title> نحل\n</top>", "ar", {"26": "نحل"}),
+        ("<top>\n<num> Number: CH1\n<E-title> Bees\n<C-title> 蜜蜂\n</top>", "zh", {"1": "蜜蜂"}),
     ],
 )
 def test_content_decides_the_format(save, content, language, expected):
@@ -120,7 +128,24 @@ def test_language_chooses_among_a_topics_fields(save):
 
 def test_source_chooses_among_translations(save):
     assert read_topics(save(NEUCLIR), language="ru", topic_source="human") == {"7": "Пчёлы …"}
-    assert read_topics(save(NEUCLIR), language="ru", topic_source="sockeye") == {"7": "Пчела …"}
+    for name in ("sockeye", "machine"):
+        assert read_topics(save(NEUCLIR), language="ru", topic_source=name) == {"7": "Пчела …"}
+    assert topic_sources(save(NEUCLIR), language="ru") == ["20220114-scale21-sockeye2-tm1", "human translation"]
+
+
+def test_fields_come_apart(save):
+    assert read_topic_fields(save(TREC), language="en", fields="narr,title") == {
+        "051": {"narr": "Any hive counts.", "title": "Bees & honey"}
+    }
+
+
+def test_hc4s_narrative_is_what_it_says_of_relevant_documents(save):
+    narratives = {
+        "zho": {"very_valuable": "Hives.", "somewhat_valuable": "N/A", "non_relevant": "Wasps."},
+        "fas": {"very_valuable": "Hives.", "somewhat_valuable": "Honey."},
+    }
+    path = save(json.dumps(json.loads(NEUCLIR) | {"narratives": narratives}))
+    assert read_topics(path, language="en", fields="narr") == {"7": "Hives. Honey."}
 
 
 @pytest.mark.parametrize("source", [None, "google", "a"])
@@ -145,7 +170,7 @@ def test_topics_without_the_chosen_version_are_reported(save, caplog):
         ("1\tbees\tcheck this one\n", "header"),
         ("<top><title>bees</title></top>", "needs an id"),
         (TREC + TREC[:60], "line 15: .* never closes"),
-        (TREC.replace("</top>", "") + TREC, "line 1: .* never closes"),
+        ("<top><num>1</num><title>a</title><num>2</num><title>b</title></top>", "the ids '1, 2'"),
         ('{"id": 1, "words": "bees"}', "no topic has any text"),
         ('{"topic_id": 1, "topics": 5}', "list of objects"),
     ],
@@ -157,4 +182,4 @@ def test_bad_topics_are_refused_with_the_cause(save, content, cause):
 
 def test_clef_ids_share_one_form():
     assert {clef_form(name) for name in ("C041", "041", "41", "41-AH", "10.2452/41-AH")} == {"41"}
-    assert [clef_form(name) for name in ("AR26", "41-GC", "000")] == ["AR26", "41-GC", "0"]
+    assert [clef_form(name) for name in ("AR26", "41-GC", "000")] == ["26", "41-GC", "0"]

@@ -13,7 +13,7 @@ def tuples(sources, **options):
     texts = {}
     for documents in read_training(sources, **options).values():
         for document in documents:
-            texts.setdefault(document.id, []).append(" ".join(document.text.split()))
+            texts.setdefault(document.id, []).append(" ".join(document.text.removesuffix("\n.").split()))
     return sorted("=".join(group) for group in texts.values())
 
 
@@ -47,20 +47,20 @@ def wikipedia(save, tmp_path):
     """WikiExtractor's two forms. Ids collide across the languages, and one title is another page's id."""
     english = {"1": "Bee", "2": "King's Day", "3": "1", "4": "Unlinked"}
     pages = (
-        f'<doc id="{n}" url="https://en.wikipedia.org/wiki?curid={n}" title="{title}">\n{title}\n\n</doc>\n'
+        f'<doc id="{n}" url="https://en.wikipedia.org/wiki?curid={n}" title="{title}">\n{title}\n\n.\n</doc>\n'
         for n, title in english.items()
     )
     save(bz2.compress("".join(pages).encode()), "wiki/en/AA/wiki_00.bz2")
     dutch = {"1": "Koningsdag", "4": "Eén", "7": "Bij"}
     lines = (
-        json.dumps({"id": n, "revid": "9", "url": f"?curid={n}", "title": title, "text": ""}) + "\n"
+        json.dumps({"id": n, "revid": "9", "url": f"?curid={n}", "title": title, "text": "."}) + "\n"
         for n, title in dutch.items()
     )
     save("".join(lines), "wiki/nl/AA/wiki_00")
     return [(code, tmp_path / "wiki" / code) for code in ("en", "nl")]
 
 
-PAGES = ["1=Eén", "Bee=Bij", "King's Day=Koningsdag", "Unlinked"]
+PAGES = ["1=Eén", "Bee=Bij", "King's Day=Koningsdag"]
 LANGLINKS = (
     b"-- Host: db    Database: nlwiki\nINSERT INTO `langlinks` VALUES "
     b"(7,'de','Biene'),(7,'en','Bee'),(1,'en','King\\'s Day'),(4,'en','1'),(5,'en','Cut \xc3');\n"
@@ -78,14 +78,19 @@ def test_lines_align_by_position_past_blank_ones_and_tabs(corpus):
     assert tuples(sources, line_parallel=True) == ["one uno=een", "three too=drie", "twee"]
 
 
+def test_mosess_escapes_are_undone(corpus):
+    sources = corpus("a", en="it &apos;s &quot; R &amp; D &#124; &bra;\n", nl="&amp;lt;\n")
+    assert tuples(sources, line_parallel=True) == ["it 's \" R & D | [=&lt;"]
+
+
 def test_position_counts_only_when_asked_for(corpus):
     with pytest.raises(InputError, match="--line-parallel"):
         tuples(corpus("a", en="one\n", nl="een\n"))
 
 
-def test_unequal_lengths_are_refused_before_any_text_is_analysed(corpus):
-    with pytest.raises(InputError, match=r"a\.en has 3, .*a\.nl has 2"):
-        read_training(corpus("a", en="1\n2\n3\n", nl="1\n3\n"), line_parallel=True)
+def test_unequal_lengths_are_refused(corpus):
+    with pytest.raises(InputError, match=r"a\.en has 3 in en, .*a\.nl has 2"):
+        tuples(corpus("a", en="1\n2\n3\n", nl="1\n3\n"), line_parallel=True)
 
 
 @pytest.mark.parametrize(("english", "cause"), [('{"id": 1, "text": "a"}', "leave it out"), ("a\n", "its counterpart")])
@@ -104,10 +109,11 @@ def test_europarls_release_aligns_by_speech(europarl):
         "1\t7\n2\t1\n3\t4\n9\t9\n",
         "7 1\n1 2\n4 3\n",
         "bee\tBij\nKing's_Day\tKoningsdag\n1\tEe\u0301n\nUnlinked\tBij\n",
+        "Links\t\nnlwiki\tenwiki\n7\t1\n1\t2\n4\t3\n",
         "item,nl,en\nQ1,7,Bee\nQ2,1,King's Day\nQ3,4,1\n",
         gzip.compress(LANGLINKS),
     ],
-    ids=["ids", "swapped ids", "titles", "header", "langlinks"],
+    ids=["ids", "swapped ids", "titles", "caption", "header", "langlinks"],
 )
 def test_links_align_wikipedias(wikipedia, save, links):
     assert tuples(wikipedia, links=save(links)) == PAGES
