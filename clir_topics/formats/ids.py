@@ -10,5 +10,5 @@ def clef_form(topic_id: str) -> str:
 
 
 def run_form(topic_id: str) -> str:
-    """The id that a run gives a topic: qrels say `41` where the topics say `C041` or `AR41`."""
-    return clef_form(topic_id) if re.fullmatch("C[0-9]{3}|(AR|CH|SP)[0-9]{1,2}", topic_id) else topic_id
+    """The id that a run gives a topic: CLEF's qrels say `41` where its topics say `C041`."""
+    return clef_form(topic_id) if re.fullmatch("C[0-9]{3}", topic_id) else topic_id

@@ -24,7 +24,8 @@ _KEY = re.compile(
 )
 _SOURCES = {"ht": "human translation", "mt": "machine translation"}
 _MAX_TAGS = 1000
-_LABEL = re.compile(r"\A(?:Number|Topic|Title|Description|Narrative)\s*:\s*", re.I)
+# TREC's qrels say `26` where its Arabic, Chinese and Spanish topics say `Number: AR26`.
+_LABEL = re.compile(r"\A(?:Number|Topic|Title|Description|Narrative)\s*:\s*(?:(?:AR|CH|SP)(?=[0-9]+\Z))?", re.I)
 
 
 def file_topics(file: TextFile) -> Iterator[TopicRecord]:
