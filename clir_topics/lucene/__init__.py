@@ -6,6 +6,7 @@ from clir_topics.lucene.encoder import TermEncoder
 from clir_topics.lucene.jvm import start_jvm
 from clir_topics.lucene.languages import LANGUAGES, AnalyzerSpec
 from clir_topics.lucene.postings import Postings
+from clir_topics.lucene.prebuilt import find_index, prebuilt_index
 from clir_topics.lucene.ranking import Similarity
 from clir_topics.lucene.reader import LuceneIndex, is_lucene_index
 from clir_topics.lucene.rm3 import rm3_weights
@@ -21,7 +22,9 @@ __all__ = [
     "Similarity",
     "TermEncoder",
     "Token",
+    "find_index",
     "is_lucene_index",
+    "prebuilt_index",
     "rm3_weights",
     "start_in_background",
     "start_jvm",
