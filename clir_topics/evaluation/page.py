@@ -24,7 +24,7 @@ def write_page(path: StrPath, template: Path, **values: Any) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.filters |= {"packed": _packed, "data_address": _data_address}
     page = environment.get_template(template.name).render(version=__version__, **values)
     with atomic_file(path) as stream:

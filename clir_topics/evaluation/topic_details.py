@@ -9,7 +9,7 @@ from clir_topics.evaluation.topic_ids import match_topic_ids
 
 # These keep a page of many runs and topics quick to make, and small enough to mail.
 MOST_HITS = 100_000
-MOST_TEXTS = 8000
+MOST_TEXTS = 5000
 MOST_EXPLANATIONS = 1000  # pairs of a run and a topic
 RELEVANT_DESCRIBED = 10  # for each topic, so many relevant documents get their text and explanation
 OPENING_CHARACTERS = 240
