@@ -24,11 +24,10 @@ def prebuilt_index(name: str) -> Path:
 
 
 def _fetch(name: str) -> Path:
-    with java_calls():  # Pyserini 1 reads its catalogue from Java on import
-        from pyserini.prebuilt_index_info import TF_INDEX_INFO
-        from pyserini.util import download_prebuilt_index
-
     try:
+        with java_calls():  # on import, Pyserini 1 reads its catalogue from Java, and newer ones from the network
+            from pyserini.prebuilt_index_info import TF_INDEX_INFO
+            from pyserini.util import download_prebuilt_index
         known = name in TF_INDEX_INFO
     except OSError as error:
         raise InputError(
