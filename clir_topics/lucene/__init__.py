@@ -1,16 +1,20 @@
 """The only code that touches Java: the JVM, analyzers, and Lucene indexes."""
 
-from clir_topics.lucene.analyzer import Analyzer, Token
-from clir_topics.lucene.background import start_in_background
-from clir_topics.lucene.encoder import TermEncoder
-from clir_topics.lucene.jvm import start_jvm
-from clir_topics.lucene.languages import LANGUAGES, AnalyzerSpec
-from clir_topics.lucene.postings import Postings
-from clir_topics.lucene.prebuilt import find_index, prebuilt_index
-from clir_topics.lucene.ranking import Similarity
-from clir_topics.lucene.reader import LuceneIndex, is_lucene_index
-from clir_topics.lucene.rm3 import rm3_weights
-from clir_topics.lucene.writer import LuceneWriter
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from clir_topics.lucene.analyzer import Analyzer, Token
+    from clir_topics.lucene.background import start_in_background
+    from clir_topics.lucene.encoder import TermEncoder
+    from clir_topics.lucene.jvm import start_jvm
+    from clir_topics.lucene.languages import LANGUAGES, AnalyzerSpec
+    from clir_topics.lucene.postings import Postings
+    from clir_topics.lucene.prebuilt import find_index, prebuilt_index
+    from clir_topics.lucene.ranking import Similarity
+    from clir_topics.lucene.reader import LuceneIndex, is_lucene_index
+    from clir_topics.lucene.rm3 import rm3_weights
+    from clir_topics.lucene.writer import LuceneWriter
 
 __all__ = [
     "LANGUAGES",
@@ -29,3 +33,28 @@ __all__ = [
     "start_in_background",
     "start_jvm",
 ]
+
+# Each name is imported on first use, so that Java can be started before numpy and scipy load.
+_MODULES = {
+    "Analyzer": "analyzer",
+    "AnalyzerSpec": "languages",
+    "LANGUAGES": "languages",
+    "LuceneIndex": "reader",
+    "LuceneWriter": "writer",
+    "Postings": "postings",
+    "Similarity": "ranking",
+    "TermEncoder": "encoder",
+    "Token": "analyzer",
+    "find_index": "prebuilt",
+    "is_lucene_index": "reader",
+    "prebuilt_index": "prebuilt",
+    "rm3_weights": "rm3",
+    "start_in_background": "background",
+    "start_jvm": "jvm",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

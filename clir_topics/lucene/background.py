@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from clir_topics.lucene.analyzer import Analyzer
 from clir_topics.lucene.delegate import delegate_ahead
-from clir_topics.lucene.reader import LuceneIndex
 from clir_topics.storage.guard import StrPath
 
 
@@ -15,6 +13,8 @@ def start_in_background(*indexes: StrPath) -> None:
 
 
 def _load_classes(indexes: Sequence[Path]) -> None:
+    from clir_topics.lucene import Analyzer, LuceneIndex
+
     Analyzer("en").tokens("word")
     for index in indexes[:1]:
         LuceneIndex(index).text("")

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from clir_topics.lucene import loops
 from clir_topics.lucene.fields import ID_FIELD
 from clir_topics.lucene.jvm import java_class
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 _BATCH_TOKENS = 2_000_000
 _END = 2**31 - 1
@@ -28,8 +30,10 @@ class Postings(NamedTuple):
     frequencies: np.ndarray
     positions: np.ndarray
 
-    def by_row(self, rows: np.ndarray, values: np.ndarray, num_rows: int) -> tuple[list[str], sparse.csr_array]:
+    def by_row(self, rows: np.ndarray, values: np.ndarray, num_rows: int) -> tuple[list[str], "sparse.csr_array"]:
         """The terms that live documents hold, and `values` as a matrix of those terms by `rows[document]`."""
+        from scipy import sparse  # slow to import, and a search needs none of it
+
         columns = rows[self.documents]
         live = columns >= 0
         sizes = np.add.reduceat(live, self.offsets[:-1], dtype=np.int32)

@@ -7,12 +7,11 @@ from contextlib import AbstractContextManager, suppress
 from functools import cached_property, lru_cache, wraps
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 from uuid import UUID, uuid4
 
 import numpy as np
 import orjson
-from scipy import sparse
 
 from clir_topics.errors import InputError
 from clir_topics.lucene import ranking
@@ -24,6 +23,9 @@ from clir_topics.lucene.jvm import is_lost, java_calls, java_cast, java_class, j
 from clir_topics.lucene.languages import UNANALYZED, AnalyzerSpec
 from clir_topics.lucene.postings import Postings, read_ids, read_postings
 from clir_topics.storage.guard import StrPath
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -193,8 +195,10 @@ class LuceneIndex:
                 return
             yield batch
 
-    def counts(self) -> tuple[list[str], list[str], sparse.csr_array]:
+    def counts(self) -> tuple[list[str], list[str], "sparse.csr_array"]:
         """Sorted ids, sorted terms, and the documents-by-terms frequencies, all in memory."""
+        from scipy import sparse
+
         docids, rows = self.documents()
         terms, blocks = [], []
         for batch in self.postings():

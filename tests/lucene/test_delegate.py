@@ -10,7 +10,7 @@ from clir_topics.lucene import Analyzer, LuceneWriter
 PREAMBLE = """
 import jnius_config, multiprocessing, psutil, shutil, sys
 from pathlib import Path
-from clir_topics.lucene import *
+from clir_topics.lucene import Analyzer, LuceneIndex, LuceneWriter, start_in_background
 folder, english = Path(sys.argv[1]), Analyzer("en")
 
 def answers(index):
