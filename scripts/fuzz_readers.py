@@ -12,8 +12,10 @@ import logging
 import sys
 import tarfile
 import tempfile
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import atheris
 
@@ -56,10 +58,20 @@ def documents(path: Path) -> object:
     return list(formats.read_documents(path, language="nl"))
 
 
-def training(path: Path, corpus: Path, line_parallel: bool = False) -> object:
-    links = None if line_parallel else path
-    languages = formats.read_training([("en", corpus), ("nl", corpus)], line_parallel=line_parallel, links=links)
-    return [list(language) for language in languages.values()]
+def training(sources: dict[str, Path], **options: Any) -> object:
+    return [list(side) for side in formats.read_training(list(sources.items()), **options).values()]
+
+
+def twice(path: Path, content: bytes) -> dict[str, Path]:
+    return {code: saved(path.with_suffix(f".{code}"), content) for code in ("en", "nl")}
+
+
+def zipped() -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as files:
+        for name in ("a.en", "a.nl"):
+            files.writestr(name, "text\n")
+    return packed.getvalue()
 
 
 def dictd(path: Path) -> object:
@@ -84,6 +96,7 @@ READERS: list[tuple[Callable[[Path], object], list[bytes]]] = [
             gzip.compress(SGML),
             SGML.decode("latin-1").encode("utf-16"),
             b'{"id": 1, "title": "a", "text": "\\ud83d", "label": NaN}\n',
+            b'{"id": 1, "url": "?curid=1", "title": "a &amp;", "text": "&lt;a href=b&gt;c"}\n',
             b'[{"docid": "a", "contents": ["b"]}]',
             b'id\ttitle\ttext\na\tb\t"c\n""d"""\n',
             b'id,text\na,"b"\n',
@@ -104,20 +117,31 @@ READERS: list[tuple[Callable[[Path], object], list[bytes]]] = [
             b"1\ta &quot;\n",
             b"qid;query\n1;a\n",
             b"1: a\n",
+            b'{"topic_id": 1, "topics": [{"source": "original"}], "narratives": {"a": {"very_valuable": "b"}}}',
         ],
     ),
     (formats.read_qrels, [b"1 0 a 1\n1 0 b -1\n", b"query-id\tcorpus-id\tscore\n1\ta\t1\n", b'"1",0,"a",1\n']),
+    (formats.read_qrels, [b'{"src_id": "1", "tgt_results": [["a", 1]]}\n']),
     (run, [b"1 Q0 a 1 2.5 t\n1 Q0 b 2 -1e-45 t\n", b"qid,docno,score\n1,a,2\n"]),
     (
         formats.read_dictionary,
         [b"a b\n", b"a\tb c\t-0.5\n<eps>\tb\t-1\n", b'{"a": {"b": 0.5}}', b"source;target\na;b\n"],
     ),
-    (dictd, [b"cat\tA\tV\n====cat /kat/ <n>\n1. a, b\n"]),
+    (dictd, [b"cat\tA\tV\n====cat /kat/ <n>\n1. a, b\n", b"a\tA\tZ\n====a\nI.  <V>b c  1.  d\n - e\n\n"]),
     (
-        lambda path: training(path, saved(path.with_name("pages"), PAGES)),
+        lambda path: training(twice(path, PAGES), links=path),
         [b"1\t2\n", b"en\tnl\nCat\tKat\n", b"-- Database: nlwiki\nINSERT INTO `langlinks` VALUES (1,'en','Cat');\n"],
     ),
-    (lambda path: training(path, path, line_parallel=True), [b"a\n\nb\r\n"]),
+    (lambda path: training(twice(path, path.read_bytes()), line_parallel=True), [b"a &apos;\n\nb\r\n"]),
+    (
+        lambda path: training({"en,nl": path}),
+        [
+            b'<tmx><tu><tuv xml:lang="en"><seg>a<ph>b</ph></seg></tuv><tuv lang="nl"><seg>c</seg></tuv></tu></tmx>',
+            b"1.05\ta\tb\n",
+            b'nl,en\n"a",b\n',
+            zipped(),
+        ],
+    ),
 ]
 
 

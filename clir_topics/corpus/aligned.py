@@ -62,8 +62,7 @@ class AlignedCorpus:
             if is_lucene_index(path):
                 if len(pairs) > 1:
                     raise InputError("a Lucene index trains a model of its own; give it alone, or give text", path)
-                spec = _specs([language], analyzers)[language]
-                ids, vocabulary, tokens = read_index(path, spec)
+                ids, spec, vocabulary, tokens = read_index(path, _specs([language], analyzers)[language])
                 return cls(ids, {language: spec}, {language: vocabulary}, {language: tokens})
         documents = read_training(pairs, line_parallel=line_parallel, links=links, encoding=encoding)
         corpus = cls._analyze(documents, analyzers)

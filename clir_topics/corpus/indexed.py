@@ -14,9 +14,10 @@ _SAMPLE_DOCUMENTS = 5000
 _COMMON_TERMS = 500
 
 
-def read_index(path: StrPath, spec: AnalyzerSpec) -> tuple[list[str], Vocabulary, Tokens]:
-    """Ids, vocabulary and each document's terms, sorted. `spec` is said to have made the index."""
+def read_index(path: StrPath, spec: AnalyzerSpec) -> tuple[list[str], AnalyzerSpec, Vocabulary, Tokens]:
+    """Ids, analyzer, vocabulary and each document's terms, sorted. `spec` is said to have made the index."""
     index = LuceneIndex(path, mapped=False)
+    spec = index.analysis(spec)
     require_memory(_BYTES_PER_POSTING * index.num_postings, "reading this index", "train on part of the text")
     docids, terms, counts = index.counts()
     ends = np.concatenate([[0], np.cumsum(counts.sum(axis=1, dtype=np.int64))])
@@ -41,7 +42,7 @@ def read_index(path: StrPath, spec: AnalyzerSpec) -> tuple[list[str], Vocabulary
             "or describe theirs with --analyzer, --stemmer, --keep-stopwords or --pretokenized",
             path,
         )
-    return docids, Vocabulary.of(tokens, terms, [spellings.get(term, term) for term in terms]), tokens
+    return docids, spec, Vocabulary.of(tokens, terms, [spellings.get(term, term) for term in terms]), tokens
 
 
 def _leaves_alone(analyzer: Analyzer, terms: list[str], counts: np.ndarray) -> bool:

@@ -13,7 +13,7 @@ from clir_topics.formats.folders import members
 from clir_topics.formats.languages import language_code
 from clir_topics.formats.markup import elements, plain_text, unescape, without_sections
 from clir_topics.formats.records import Document
-from clir_topics.formats.tables import read_table
+from clir_topics.formats.tables import column_name, read_table
 from clir_topics.formats.text import TextFile, quoted
 from clir_topics.limits import MAX_DOCUMENT_CHARACTERS
 from clir_topics.storage.atomic import StrPath
@@ -80,7 +80,8 @@ def _column(file: TextFile, code: str, languages: Sequence[str]) -> Lines:
     """The header or the file's name orders the columns, as in `WikiMatrix.de-en.tsv`. Scores are passed over."""
     codes = [*map(language_code, languages)]
     header, rows = read_table(file, lambda names: set(codes) <= set(map(language_code, names)))
-    column, width = [*map(language_code, header)].index(code) if header else None, len(header or ())
+    named = [language_code(column_name(cell)) for cell in header or ()]
+    column, width = named.index(code) if header else None, len(named)
     if re.search(rf"(?<![a-z]){codes[1]}(_[a-z]+)?[-_]{codes[0]}(?![a-z])[^/]*$", file.name.lower()) and not header:
         codes[:2] = codes[1::-1]
         if code == codes[0]:
@@ -89,7 +90,7 @@ def _column(file: TextFile, code: str, languages: Sequence[str]) -> Lines:
         if column is None:
             width = len(cells)
             texts = [i for i, cell in enumerate(cells) if width == len(codes) or not _SCORE.fullmatch(cell)]
-            if len(texts) != len(codes):
+            if len(texts) < len(codes) or any(cells[i] for i in texts[len(codes) :]):
                 expected = f"expected TMX, Moses's zip, or a column for each of {', '.join(languages)}, parted by tabs"
                 raise file.error(f"{expected}, not {quoted(' | '.join(cells))}; a header can name the columns", line)
             column = texts[codes.index(code)]

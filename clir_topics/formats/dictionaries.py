@@ -1,8 +1,8 @@
 """Bilingual dictionaries: tables of pairs, PSQ's nested JSON, and dictd."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from operator import itemgetter
@@ -98,22 +98,24 @@ def _listed_entries(file: TextFile, languages: Sequence[str]) -> Iterator[tuple[
         return [0, 1, 2] if weights == [2] else []
 
     header, rows = read_table(file, lambda names: bool(places(names)))
-    if header and (chosen := places([*map(column_name, header)])):
+    if header:
+        chosen = places([*map(column_name, header)])
         rows = ((line, [cells[i] for i in chosen]) for line, cells in rows)
     for line, cells in rows:
         if len(cells) == 1:  # MUSE and GIZA++ part single words by spaces
             cells = cells[0].split(None, 3)
-        weight = None
-        if len(cells) != 2:
-            try:
-                weight = float(cells[2].replace(",", ".")) if cells[2] else None
-            except (ValueError, IndexError):
-                weight = math.nan
-            if weight != weight or any(cells[3:]):
-                expected = "expected a word, its translation and perhaps a probability"
-                raise file.error(f"{expected}, not {quoted(' '.join(cells))}; part them by tabs", line)
+        weight = None if len(cells) == 2 else _weight(file, line, cells)
         if cells[0] and cells[1] and (weight is None or not (cells[0] in _NULL_WORDS or cells[1] in _NULL_WORDS)):
             yield cells[0], cells[1], weight
+
+
+def _weight(file: TextFile, line: int, cells: list[str]) -> float | None:
+    with suppress(ValueError, IndexError):
+        weight = float(cells[2].replace(",", ".")) if cells[2] else None
+        if weight == weight and not any(cells[3:]):
+            return weight
+    expected = "expected a word, its translation and perhaps a number such as 0.5, parted by tabs"
+    raise file.error(f"{expected}, not {quoted(' | '.join(cells))}", line)
 
 
 def _psq_table(file: TextFile) -> DictionaryTable:

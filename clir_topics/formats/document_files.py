@@ -32,18 +32,15 @@ def is_tmx(file: TextFile) -> bool:
 
 def document_format(file: TextFile, relative_path: str | None) -> str:
     """`json`, `sgml`, `europarl` or `table` for a file that names its documents, and otherwise `text`."""
-    suffixes = PurePosixPath((relative_path or file.name).lower()).suffixes[-2:]
     if is_tmx(file):
         raise file.error("this is TMX, which holds several languages; give it once, as --corpus LANG,LANG=FILE")
-    if is_json(file) and (relative_path is None or ".txt" not in suffixes or 'id"' in file.head):
+    if is_json(file) and (relative_path is None or file.suffix != "txt" or 'id"' in file.head):
         return "json"
     if is_sgml(file):
         return "sgml"
     if is_europarl(file):
         return "europarl"
-    if file.head.strip() and {".jsonl", ".json"} & set(suffixes):
-        return "json"
-    return "table" if {".tsv", ".csv"} & set(suffixes) else "text"
+    return "table" if file.suffix in ("tsv", "csv") else "text"
 
 
 def file_documents(file: TextFile, file_format: str, relative_path: str | None) -> Iterator[DocumentRecord]:

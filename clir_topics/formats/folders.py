@@ -87,7 +87,7 @@ def _zip_members(path: StrPath) -> Iterator[Member]:
     try:
         with zipfile.ZipFile(local_path(path)) as archive:
             for entry in archive.infolist():
-                if not entry.is_dir() and not any(map(_HIDDEN.fullmatch, entry.filename.split("/"))):
+                if entry.file_size and not any(map(_HIDDEN.fullmatch, entry.filename.split("/"))):
                     yield _member(archive.open(entry), str(path), entry.filename, stored, expanded)
     except InputError:
         raise

@@ -2,10 +2,12 @@
 
 import re
 
+from clir_topics.normalization import normalize
+
 
 def clef_form(topic_id: str) -> str:
-    """`41` for CLEF's `C041`, `041`, `41-AH` and `10.2452/41-AH`, and TREC's `AR41`. Other ids stay as they are."""
-    match = re.fullmatch(r"(?:10\.2452/|C|AR|CH|SP|CL)?([0-9]+)(?:-AH)?", topic_id)
+    """`41` for CLEF's `C041`, `041`, `41-AH` and `10.2452/41-AH`, TREC's `AR41` and a spreadsheet's `41.0`."""
+    match = re.fullmatch(r"(?:10\.2452/|C|AR|CH|SP|CL)?([0-9]+)(?:-AH|\.0+)?", normalize(topic_id))
     return (match[1].lstrip("0") or "0") if match else topic_id
 
 

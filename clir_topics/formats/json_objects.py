@@ -15,7 +15,7 @@ _ESCAPE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.I
 
 
 def is_json(file: TextFile) -> bool:
-    return bool(re.match(r'\s*+(\[\s*+)?\{\s*+"', file.head))
+    return bool(re.match(r'\s*+(\[\s*+)?\{\s*+"', file.head)) or file.suffix in ("json", "jsonl")
 
 
 def json_objects(file: TextFile, whole: bool = False) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -10,7 +10,7 @@ from clir_topics.formats.text import TextFile, open_text, quoted
 from clir_topics.formats.trec_columns import DIGITS, by_query, trec_rows
 from clir_topics.storage.atomic import StrPath
 
-_GRADE = re.compile(r"([-+]?[0-9]{1,9})(?:\.0*)?")
+_GRADE = re.compile(r"([-+]?[0-9]{1,9})(?:\.0*)?(?:[Ee]\+0+)?")
 
 
 def read_qrels(source: StrPath) -> dict[str, dict[str, int]]:

@@ -3,6 +3,7 @@
 import csv
 import logging
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from itertools import chain, islice, tee
@@ -37,8 +38,7 @@ def dialect(file: TextFile, is_header: Callable[[list[str]], bool]) -> tuple[str
         for separator in "\t,;" if len(line) < 5000 else "":
             if separator in line and is_header([column_name(cell) for cell in line.split(separator)]):
                 return separator, number
-    suffix = re.search(r"\.([ct]sv)(\.\w+)?'?$", file.name.lower())
-    is_csv = suffix and (suffix[1] == "csv" or "\t" not in file.head)
+    is_csv = file.suffix == "csv" or (file.suffix == "tsv" and "\t" not in file.head)
     first = is_csv and re.match(r'(?:#.*+\n)*+(?:"[^"]*+"|[^\t,;])*+([\t,;])', file.head)
     return first[1] if first else "\t", 0
 
@@ -51,8 +51,12 @@ def read_table(file: TextFile, is_header: Callable[[list[str]], bool]) -> tuple[
         if line.strip(f" {separator}"):
             log.info("%s, line %d: %s stands above the header, and is not read", file.name, number, quoted(line))
     rows = _rows(file, lines, separator)
-    header = next(rows, (0, None))[1] if start else None
-    return header, rows if header is None else _under(file, header, rows)
+    if not start:
+        return None, rows
+    _, header = next(rows, (start, [""]))
+    if not is_header([*map(column_name, header)]):
+        raise file.error("this header's quotes run its names together; check them", start)
+    return header, _under(file, header, rows)
 
 
 def _under(file: TextFile, header: list[str], rows: Iterator[Row]) -> Iterator[Row]:
@@ -65,29 +69,40 @@ def _under(file: TextFile, header: list[str], rows: Iterator[Row]) -> Iterator[R
 
 
 def _rows(file: TextFile, lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:
-    """Most TSV is written raw, and there a stray quote is text. So it is CSV only where that alone makes sense."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARACTERS))
     (lines,), width = tee(lines, 1), 0
     for number, line in lines:
         cells = line.split(separator, _MAX_COLUMNS)
         if '"' in line and (separator != "\t" or _OPENING_QUOTE.search(line)):
-            ahead = (f"{text}\n" for _, text in chain([(number, line)], islice(copy(lines), _MAX_CELL_LINES)))
-            reader = csv.reader(ahead, delimiter=separator, skipinitialspace=True, strict=True)
             try:
-                parsed = next(reader)
+                cells = _unquoted(line, lines, separator, width or len(cells)) or cells
             except csv.Error as error:
                 if separator != "\t":
                     raise file.error(f"this is not valid CSV ({error}); check its quotes", number) from None
-            else:
-                widths = {text.count("\t") + 1 for _, text in islice(copy(lines), reader.line_num - 1) if text}
-                if separator != "\t" or not widths or widths | {len(cells)} != {width or len(cells)}:
-                    cells, _ = parsed, list(islice(lines, reader.line_num - 1))
         cells = [*map(str.strip, cells)]
         if "'" in line:
             cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
         if any(cells) and not (line[0] in "#`" and not any(cells[1:])):  # a comment, or a code fence
             width = len(cells)
             yield number, cells
+
+
+def _unquoted(line: str, lines: Iterator[tuple[int, str]], separator: str, width: int) -> list[str] | None:
+    """The row that starts at `line`. Most TSV is written raw, so a quote there joins no lines that are whole rows."""
+
+    def are_rows(count: int) -> bool:
+        texts = [text for _, text in islice(copy(lines), count) if text]
+        return separator == "\t" and bool(texts) and all(text.count("\t") + 1 == width for text in [line, *texts])
+
+    if line.count('"') % 2 and are_rows(20):  # or a stray quote would be followed for megabytes
+        return None
+    ahead = chain([line], (text for _, text in islice(copy(lines), _MAX_CELL_LINES)))
+    reader = csv.reader((f"{text}\n" for text in ahead), delimiter=separator, skipinitialspace=True, strict=True)
+    cells = next(reader)
+    if are_rows(reader.line_num - 1):
+        return None
+    deque(islice(lines, reader.line_num - 1), 0)
+    return cells
 
 
 def without_captions(file: TextFile, rows: Iterator[Row]) -> Iterator[Row]:

@@ -56,6 +56,11 @@ class TextFile:
         if self._text.encoding == "cp1252" and foreign and not encoding:
             raise self.error(f"this is not UTF-8, and Latin-1 cannot spell '{foreign[0]}'; give its --encoding")
 
+    @property
+    def suffix(self) -> str:
+        """Such as `csv`, for `a.CSV.gz` too."""
+        return re.sub(r"(\.gz|\.bz2|\.xz)?'?$", "", self.name.lower()).rpartition(".")[2]
+
     def error(self, message: str, line: int | None = None) -> InputError:
         return InputError(message, self.name, line)
 

@@ -57,6 +57,8 @@ def by_query(rows: Iterable[tuple[int | None, str, str, Number]], source: StrPat
     queries: dict[str, dict[str, Number]] = {}
     for line, query, docid, value in rows:
         values = queries.get(query) or queries.setdefault(query, {})
+        if not (query and docid):
+            raise InputError("this row lacks its query or its docid; fill it in, or remove the row", source, line)
         if docid in values:
             raise InputError(f"query {quoted(query)} has the docid {quoted(docid)} twice; keep one", source, line)
         values[docid] = value

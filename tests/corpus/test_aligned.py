@@ -62,6 +62,6 @@ def test_counts_equal_a_plain_count_of_each_document(first, second):
 
 def test_a_language_without_an_analyzer_or_without_words_is_refused():
     with pytest.raises(InputError, match="--analyzer plain"):
-        AlignedCorpus.from_texts({"sw": {"1": "maji"}})
+        AlignedCorpus.from_texts({"xh": {"1": "maji"}})
     with pytest.raises(InputError, match="the en corpus holds no words"):
         AlignedCorpus.from_texts({"en": {"1": "the"}})

@@ -41,7 +41,7 @@ def test_fast_aligns_logarithms_become_probabilities(save):
         ("bee\n", "line 1: expected"),
         ("bee\tbij\t12\n", "weight 12"),
         ("bee\tbij\t0.5\nwasp\twesp\t-0.5\n", "all their logarithms"),
-        ("bee\tbij\tnan\n", "line 1: .*a probability"),
+        ("bee\tbij\tnan\n", "line 1: .*a number such as"),
         ('{"bee": "bij"}', "PSQ"),
         ("bee\tμέλισσα\n".encode("iso-8859-7"), "--encoding"),
     ],

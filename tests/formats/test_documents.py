@@ -150,7 +150,7 @@ def test_bad_documents_are_refused_with_the_cause(save, content, cause):
 @pytest.mark.parametrize("line", [sgml("%d", "%s"), '{"id": %d, "contents": "%s"}\n', "%d\t%s\n"])
 def test_collections_stream_even_from_an_archive(pack, save, line):
     body = "\\n".join(["woord " * 200] * 10)
-    path = pack({"big.tsv": "".join(line % (number, body) for number in range(2000))})
+    path = pack({"big.tsv": "".join(line % (number, body) for number in range(2000)).replace("\tw", '\t"w', 1)})
     texts(save(sgml("imports what reading needs")))
     tracemalloc.start()
     try:

@@ -34,6 +34,7 @@ def test_a_docid_may_hold_any_other_separator(save, content, docid):
         ("1 0 a 1\n1 0 a 0\n", "line 2: query '1' has the docid 'a' twice"),
         ("1 0 a 1\n1 0 7\n", "line 2: expected"),
         ("1 Q0 a 1 2.5 run\n", "line 1: expected"),
+        ("qid,docno,label\n1,a,1\nTotal,,1\n", "line 3: this row lacks its query or its docid"),
         ("1 nota 2020 1\n", "line 1: .*no space in an id"),
         ('{"src_id": "1", "tgt_results": [7]}', "CLIRMatrix"),
         ("1 0 a 0.5\n", "'0.5' is not a whole number"),

@@ -181,5 +181,5 @@ def test_bad_topics_are_refused_with_the_cause(save, content, cause):
 
 
 def test_clef_ids_share_one_form():
-    assert {clef_form(name) for name in ("C041", "041", "41", "41-AH", "10.2452/41-AH")} == {"41"}
+    assert {clef_form(name) for name in ("C041", "041", "41", "41-AH", "10.2452/41-AH", "41.0", "４１")} == {"41"}
     assert [clef_form(name) for name in ("AR26", "41-GC", "000")] == ["26", "41-GC", "0"]
