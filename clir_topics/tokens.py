@@ -38,3 +38,11 @@ class Tokens:
         by_term = counts.tocsc()
         by_term.sum_duplicates()
         return by_term.tocsr()
+
+
+def spans(offsets: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """All the places in `offsets[i]:offsets[i + 1]` for each chosen i in turn, and how many each has."""
+    starts = offsets[chosen].astype(np.int64)
+    sizes = offsets[chosen + 1] - starts
+    places = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    return places + np.arange(len(places)), sizes

@@ -35,7 +35,9 @@ def similar(
     if len(text) > MAX_DOCUMENT_CHARACTERS:
         raise InputError(f"the text has over {MAX_DOCUMENT_CHARACTERS:,} characters; give a shorter one")
     index = index if isinstance(index, TopicIndex) else TopicIndex.open(index, topic_index)
+    index.require_topics("similar")
     model = index.model
+    assert model
     counts, terms = model.count_terms([unicodedata.normalize("NFC", text)], language)
     model.require_known(counts.sum(axis=0), terms, language)
     if not model.topic_counts(counts, terms, language).nnz:

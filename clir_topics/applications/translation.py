@@ -1,15 +1,15 @@
 """A model's lexicons in real words: a word's translations, or the whole table as a file."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
 from clir_topics.formats import DictionaryEntry, write_dictionary
 from clir_topics.lexicon import Dictionary, Lexicon
-from clir_topics.lexicon.dictionary import read_oriented
+from clir_topics.lexicon.dictionary import Side, open_dictionary
+from clir_topics.lexicon.psq import psq_entries
 from clir_topics.lucene import Analyzer
 from clir_topics.progress import progress_bar
-from clir_topics.storage.atomic import StrPath, protect_inputs
+from clir_topics.storage.guard import StrPath, check_outputs
 from clir_topics.training import Model
 from clir_topics.training.lexicons import model_lexicon
 
@@ -34,20 +34,19 @@ class Translator:
         self._lexicon: Lexicon = model_lexicon(model, source, target, method)
         self._dictionary = None
         if dictionary is not None:
-            _, entries = read_oriented(
-                dictionary, self._source, [self._target], model.analyzers, model.vocabularies, encoding
+            own, other = (
+                Side.of(model.analyzers[code], model.vocabularies[code]) for code in (self._source, self._target)
             )
-            self._dictionary = Dictionary(entries, model.analyzers[self._source], model.analyzers[self._target])
+            self._dictionary = Dictionary(open_dictionary(dictionary, own, [other], encoding)[1], own, other)
 
     def translate(self, text: str, top: int = 10) -> dict[str, list[tuple[str, float]]]:
         """For each word of `text`, its likeliest translations. Stop words are left out, and unknown ones have none."""
-        text = unicodedata.normalize("NFC", text)
         tokens = Analyzer(self._model.analyzers[self._source]).tokens(text)
         found = {text[start:end]: self._translations(term, text[start:end])[:top] for term, start, end in tokens}
-        phrase = tuple(token.term for token in tokens)
-        if self._dictionary and len(phrase) > 1 and (whole := self._dictionary.of_phrase(phrase)).size:
+        phrase = " ".join(token.term for token in tokens)
+        if self._dictionary and len(tokens) > 1 and (whole := self._dictionary.translations(phrase)).size:
             words = self._dictionary.words
-            found[text] = [(words[i], float(p)) for i, p in zip(*whole.normalized().top(top), strict=True)]
+            found[text] = [(words[i], float(p)) for i, p in zip(*whole.top(top), strict=True)]
         return found
 
     def entries(self, top: int | None = None) -> Iterator[DictionaryEntry]:
@@ -61,8 +60,12 @@ class Translator:
 
     def export(self, path: StrPath, top: int | None = None) -> None:
         """Write TSV or, if `path` ends in `.json` or `.json.gz`, a PSQ table."""
-        protect_inputs(path, self._inputs)
-        write_dictionary(path, self.entries(top))
+        check_outputs([path], self._inputs)
+        entries = self.entries(top)
+        if str(path).lower().endswith((".json", ".json.gz")):
+            vocabulary = self._model.vocabularies[self._source]
+            entries = psq_entries(entries, dict(zip(vocabulary.spellings, vocabulary.counts.tolist(), strict=True)))
+        write_dictionary(path, entries)
 
     def _translations(self, term: str, word: str) -> list[tuple[str, float]]:
         sources = [(self._lexicon, self._lexicon.translations(word if self._method == "cognates" else term))]

@@ -10,14 +10,14 @@ from clir_topics.cli.analyzer_options import analyzer_options
 
 
 @click.command("index", cls=options.ListCommand)
-@options.model
+@click.option("--model", type=options.PATH, help="A model from `train`. It is optional, and can be added later.")
 @click.option("--language", required=True, metavar="LANG", help="The documents' language, such as nl.")
 @click.option("--index", type=options.PATH, required=True, help="The Lucene index's folder.")
 @click.option(
     "--input",
     multiple=True,
     metavar="PATH ...",
-    help="The collection. Without it, --index is an existing Lucene index, which only gains θ.",
+    help="The collection. Without it, --index is an existing Lucene index, which is taken over as it is.",
 )
 @options.topic_index
 @analyzer_options
@@ -30,7 +30,7 @@ from clir_topics.cli.analyzer_options import analyzer_options
 @options.threads
 @options.scheduler
 def command(index: Path, language: str, analyzer: dict[str, Any], no_vocabulary_check: bool, **settings: Any) -> None:
-    """Index a collection, or add θ to a Pyserini index."""
+    """Index a collection, or take over a Pyserini index."""
     from clir_topics.index import TopicIndex
     from clir_topics.lucene import AnalyzerSpec
 

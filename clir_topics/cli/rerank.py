@@ -9,8 +9,8 @@ from clir_topics.cli import options, search_options
 
 
 @click.command("rerank", cls=options.ListCommand)
-@click.option("--run", type=options.PATH, required=True, help="The TREC run to rescore.")
-@click.option("--topics", metavar="FILE", required=True, help="Its topics, or an ir_datasets id.")
+@click.option("--run", type=options.PATH, help="The TREC run to rescore.")
+@click.option("--topics", metavar="FILE", help="Its topics, or an ir_datasets id.")
 @click.option("--output", type=options.PATH, help="Where the new run goes. [default: standard output]")
 @click.option("--hits", type=click.IntRange(min=1), help="Hits to keep for each query. [default: all]")
 @search_options.search_options
@@ -18,8 +18,8 @@ from clir_topics.cli import options, search_options
 @options.replaces
 @options.threads
 def command(
-    run: Path,
-    topics: str,
+    run: Path | None,
+    topics: str | None,
     output: Path | None,
     hits: int | None,
     run_tag: str | None,
@@ -32,4 +32,4 @@ def command(
     searcher, reading = search_options.open_searcher(**given)
     reranked = rerank_run(searcher, run, topics, output, hits=hits, run_tag=run_tag, threads=threads, **reading)
     if output is None:
-        search_options.print_run(reranked, run_tag or searcher.settings.scorer)
+        search_options.print_run(reranked, searcher, run_tag)

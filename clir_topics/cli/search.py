@@ -1,69 +1,73 @@
 """`clir-topics search`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from clir_topics.cli import options, search_options
 
-if TYPE_CHECKING:
-    from clir_topics.retrieval.explain import TermExplanation
+# The options of each way to search, by the one that chooses it.
+_MODES = {
+    "query": ("query", "explain", "docid"),
+    "topic": ("topic", "topics", "explain", "docid", "qrels", *search_options.READING),
+    "topics": ("topics", "output", "run_tag", *search_options.READING),
+}
 
 
 @click.command("search", cls=options.ListCommand)
 @click.option("--topics", metavar="FILE", help="A file of topics, or an ir_datasets id.")
 @click.option("--output", type=options.PATH, help="Where the TREC run goes. [default: standard output]")
 @click.option("--query", help="One query, whose hits are printed with snippets.")
-@click.option("--explain", is_flag=True, help="With --query: what each term matched in each hit.")
-@click.option("--hits", type=click.IntRange(min=1), help="Hits a query. [default: 1000, or 10 with --query]")
+@click.option("--topic", metavar="ID", help="One of --topics, whose hits are printed with snippets.")
+@click.option("--explain", is_flag=True, help="With --query or --topic: the parts of each document's score.")
+@click.option("--docid", metavar="ID ...", multiple=True, help="Show these documents, wherever they rank.")
+@click.option("--qrels", metavar="FILE", help="With --topic: show its relevant documents, wherever they rank.")
+@click.option("--hits", type=click.IntRange(min=1), help="Hits a query. [default: 1000, or 10 when printed]")
 @search_options.search_options
 @search_options.run_tag
 @options.replaces
 @options.threads
-def command(
-    topics: str | None,
-    output: Path | None,
-    query: str | None,
-    explain: bool,
-    hits: int | None,
-    run_tag: str | None,
-    threads: int | None,
-    **given: Any,
-) -> None:
-    """Score a whole collection for topics or for one query."""
-    if (topics is None) == (query is None):
-        raise click.UsageError("give either --topics or --query")
-    if (query is not None and output) or (topics is not None and explain):
-        raise click.UsageError("--output goes with --topics, and --explain with --query")
+def command(hits: int | None, threads: int | None, **given: Any) -> None:
+    """Search a collection for topics or for one query."""
+    mode = _mode(given)
+    own = {
+        name: given.pop(name) for name in ("topics", "output", "query", "topic", "explain", "docid", "qrels", "run_tag")
+    }
     searcher, reading = search_options.open_searcher(**given)
 
-    from clir_topics.retrieval import search_topics
-    from clir_topics.retrieval.coverage import check_queries
-    from clir_topics.retrieval.snippets import snippet
+    from clir_topics.retrieval import explain_topic, search_topics
+    from clir_topics.retrieval.display import describe_hits, explain_query
 
-    if topics is not None:
-        run = search_topics(searcher, topics, output, hits=hits or 1000, run_tag=run_tag, threads=threads, **reading)
+    if mode == "topics":
+        output: Path | None = own["output"]
+        run = search_topics(
+            searcher, own["topics"], output, hits=hits, run_tag=own["run_tag"], threads=threads, **reading
+        )
         if output is None:
-            search_options.print_run(run, run_tag or searcher.settings.scorer)
-    elif query is not None:
-        check_queries(searcher, [query])
-        found = searcher.search(query, hits or 10)
-        if not found:
-            click.echo("No document matches.", err=True)
-        for rank, hit in enumerate(found, 1):
-            terms = searcher.explain(query, hit.docid) if explain else []
-            click.echo(f"{rank:>3}. {hit.docid}  ({hit.score:.3f})")
-            if passage := snippet(searcher, query, hit.docid):
-                click.echo(f"     {passage}")
-            for term in terms:
-                click.echo(_describe(term))
+            search_options.print_run(run, searcher, own["run_tag"])
+        return
+    if mode == "query":
+        query, found = explain_query(searcher, own["query"], own["docid"], hits or 10, own["explain"])
+    else:
+        chosen = own["topics"], own["topic"], own["docid"]
+        query, found = explain_topic(searcher, *chosen, qrels=own["qrels"], hits=hits or 10, **reading)
+        click.echo(f"Topic {own['topic']}: {query}")
+    if not found:
+        click.echo("No document matches.", err=True)
+    for line in describe_hits(searcher, query, found, own["explain"]):
+        click.echo(line)
 
 
-def _describe(term: "TermExplanation") -> str:
-    shares = ", ".join(f"{name} {share:.0%}" for name, share in term.shares.items() if share >= 0.005)
-    lines = [f"       {term.word}  P={term.probability:.2g}: {shares}"]
-    if term.translations:
-        lines.append("matches " + ", ".join(f"{word} {weight:.2g}" for word, weight in term.translations))
-    lines += [f"topic {topic}: {' '.join(words)}" for topic, words in term.topics]
-    return "\n           ".join(lines)
+def _mode(given: dict[str, Any]) -> str:
+    """Which way to search. An option of another way is refused."""
+    mode = next((name for name in _MODES if given[name] is not None), "topics" if given["settings"] else None)
+    if mode is None:
+        raise click.UsageError("give either --topics or --query")
+    if given["docid"] and given["qrels"]:
+        raise click.UsageError("give either --docid or --qrels")
+    for name in (name for names in _MODES.values() for name in names if name not in _MODES[mode] and given[name]):
+        ways = " or ".join(f"--{way}" for way, names in _MODES.items() if name in names and way != name)
+        flag = f"--{name.replace('_', '-')}"
+        raise click.UsageError(f"give either {flag} or --{mode}" if name in _MODES else f"{flag} goes with {ways}")
+    return mode

@@ -10,14 +10,20 @@ from clir_topics.cli import options
 if TYPE_CHECKING:
     from clir_topics.retrieval import TopicSearcher
 
-_SCORERS = "fused, bm25, qld, unigram, muptm, muptm-unigram, lexicon, muptm-lexicon, psq or relevance"
+_SCORERS = (
+    "fused, psq, bm25, bm25-rm3, bm25-translated, qld, unigram, muptm, muptm-unigram, lexicon, muptm-lexicon "
+    "or relevance"
+)
+READING = ("fields", "topic_source", "translated_topics", "translation_source")
 
 _OPTIONS = (
-    click.option("--index", type=options.PATH, multiple=True, required=True, help="One or more indexes."),
+    click.option("--index", type=options.PATH, multiple=True, help="One or more indexes."),
     click.option("--topic-index", type=options.PATH, multiple=True, help="Each one's auxiliary index, if elsewhere."),
-    click.option("--topic-language", metavar="LANG", required=True, help="The language of the queries."),
+    click.option("--topic-language", metavar="LANG", help="The language of the queries."),
     click.option("--scorer", metavar="NAME", help=f"{_SCORERS}. [default: fused]"),
-    click.option("--dictionary", type=options.PATH, multiple=True, help="Bilingual dictionaries."),
+    click.option("--dictionary", type=options.PATH, multiple=True, help="Bilingual dictionaries, or PSQ tables."),
+    click.option("--translated-topics", metavar="FILE", multiple=True, help="The topics in the documents' language."),
+    click.option("--translation-source", help="Which translations in a NeuCLIR-style file. [default: the machine's]"),
     click.option("--fields", help="The topic fields that make the query. [default: title,desc]"),
     click.option("--topic-source", help="Which version of NeuCLIR-style topics, such as `human`."),
     click.option("--mu", type=float, help="Dirichlet smoothing."),
@@ -25,7 +31,8 @@ _OPTIONS = (
     click.option("--k1", type=float, help="BM25's k1. [default: 0.9]"),
     click.option("--b", type=float, help="BM25's b. [default: 0.4]"),
     click.option("--no-feedback", is_flag=True, help="Rank once, without a relevance model."),
-    click.option("--settings", type=options.PATH, help="Settings written by `tune`, or a run's sidecar."),
+    click.option("--exact", is_flag=True, help="Score every document of a large collection, not only candidates."),
+    click.option("--settings", type=options.PATH, help="Settings from `tune`, or a run's sidecar, to repeat that run."),
     options.encoding,
 )
 run_tag = click.option("--run-tag", help="The run's last column. [default: the scorer]")
@@ -37,18 +44,20 @@ def search_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def open_searcher(
-    fields: str | None, topic_source: str | None, no_feedback: bool, **given: Any
-) -> tuple["TopicSearcher", dict[str, Any]]:
+def open_searcher(no_feedback: bool, exact: bool, **given: Any) -> tuple["TopicSearcher", dict[str, Any]]:
     """The searcher that the options describe, and the keywords for reading its topics."""
+    if not (given["settings"] or (given["index"] and given["topic_language"])):
+        raise click.UsageError("give --index and --topic-language")
+    reading = {name: given.pop(name) for name in READING}
     from clir_topics.retrieval import TopicSearcher
 
-    searcher = TopicSearcher(**given, feedback=0 if no_feedback else None)
-    return searcher, {"fields": fields, "topic_source": topic_source, "encoding": given["encoding"]}
+    given["dictionary"] = given["dictionary"] or None
+    return TopicSearcher(**given, exact=exact or None, feedback=0 if no_feedback else None), reading
 
 
-def print_run(run: dict[str, dict[str, float]], tag: str) -> None:
+def print_run(run: dict[str, dict[str, float]], searcher: "TopicSearcher", run_tag: str | None) -> None:
     from clir_topics.formats.runs import query_lines
+    from clir_topics.retrieval.runs import tag_of
 
     for qid, scores in run.items():
-        click.echo(query_lines(qid, scores, tag), nl=False)
+        click.echo(query_lines(qid, scores, tag_of(searcher, run_tag)), nl=False)

@@ -33,7 +33,7 @@ def command(
     if bool(words) == bool(output):
         raise click.UsageError("give either words or --output")
     from clir_topics.applications.translation import Translator
-    from clir_topics.storage.atomic import protect_inputs
+    from clir_topics.storage.guard import protect_inputs
     from clir_topics.training import Model
 
     translator = Translator(Model.load(model), source, target, method, dictionary, encoding)

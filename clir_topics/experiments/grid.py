@@ -54,7 +54,7 @@ class _Grid:
         self._runs: dict[str, tuple[_Fit | None, Scorer]] = {}
         for scorer in experiment.scorers:
             name = scorer.settings.scorer
-            if scorer.settings.is_lucene:
+            if not scorer.settings.preset.sources.weights:
                 self._runs[name] = (None, scorer)
             else:
                 self._runs |= {f"{fit}.{name}": (fit, scorer) for fit in self._fits}

@@ -1,24 +1,29 @@
-"""Choosing the mixture's weights on the user's judgments, and measuring the choice on queries it has not seen."""
+"""Choosing a scorer's settings on the user's judgments, and measuring the choice on queries it has not seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
 from clir_topics.errors import InputError
-from clir_topics.evaluation import evaluate
 from clir_topics.evaluation.topic_ids import match_topic_ids
-from clir_topics.formats import read_qrels, read_topics
+from clir_topics.formats import read_qrels
 from clir_topics.progress import progress_bar
 from clir_topics.retrieval import Settings, TopicSearcher
 from clir_topics.retrieval.coverage import check_queries
-from clir_topics.retrieval.ranking import best
+from clir_topics.retrieval.feedback import Feedback
+from clir_topics.retrieval.parameters import FACTORS, Tried
+from clir_topics.retrieval.scorers.base import Scorer
+from clir_topics.retrieval.summed import Summed
+from clir_topics.retrieval.topic_set import TopicSet
 from clir_topics.storage.guard import StrPath, check_outputs
 
-_FACTORS = (0, 0.3, 3)
-_SCALED = ("feedback", "lead", "length_prior", "feedback_topics", "shared", "dictionary", "cognates", "compounds")
+# Settings are compared by how they order so many of a topic's first hits under the untuned ones.
+_POOL = 200
+# A change is tried on so many topics first, then on twice as many, for as long as it may still win.
+_FIRST_HEAT = 40
 
 
 @dataclass(frozen=True)
@@ -46,96 +51,115 @@ def tune(
     **reading: Any,
 ) -> Tuning:
     """Cross-validate the searcher's settings, and write them to `output` for `search --settings`."""
-    check_outputs([output], [topics, qrels, *searcher.inputs])
-    texts, judgments = read_topics(topics, language=searcher.topic_language, **reading), read_qrels(qrels)
+    topic_set = TopicSet.of(searcher, topics, **reading)
+    check_outputs([output], [*topic_set.inputs, qrels, *searcher.inputs])
+    texts, judgments = topic_set.queries(searcher), read_qrels(qrels)
     partners = match_topic_ids(judgments, texts, str(topics))
-    queries = {judged: texts[given] for judged, given in partners.items()}
+    queries = [texts[given] for given in partners.values()]
     if not 2 <= folds <= len(queries):
         raise InputError(f"{len(queries)} judged topics cannot make {folds} folds; give from 2 to that many folds")
-    check_queries(searcher, list(queries.values()))
-    judgments = {qid: judgments[qid] for qid in queries}
-    relevant = [{docid for docid, grade in own.items() if grade >= relevance_level} for own in judgments.values()]
-    objective = _Objective(searcher, list(queries.values()), relevant, hits)
+    relevant = [{docid for docid, grade in judgments[qid].items() if grade >= relevance_level} for qid in partners]
+    check_queries(searcher, queries, read := searcher.read(queries))
+    objective = _Objective(searcher, read, relevant, hits, threads)
+    changes = list(_changes(searcher, any(query.translations for query in queries)))
 
-    def run(settings: Settings, qids: Sequence[str]) -> dict[str, Any]:
-        return searcher.with_settings(settings).batch_search([queries[qid] for qid in qids], qids, hits, threads)
-
-    with progress_bar("Tuning", "settings") as bar:
-
-        @cache
-        def precisions(settings: Settings) -> np.ndarray:
-            bar.update()
-            return objective.precisions(settings, threads)
-
-        def fit(seen: np.ndarray) -> Settings:
-            """Coordinate ascent that moves only for a gain of one standard error, so as not to fit noise."""
-            chosen = searcher.settings
-            for name, values in _grid(searcher):
-                for value in values:
-                    gains = (precisions(rival := replace(chosen, **{name: value})) - precisions(chosen))[seen]
-                    if gains.mean() > gains.std() / np.sqrt(len(gains)):
-                        chosen = rival
-            return chosen
-
-        fold_of = np.random.default_rng(seed).permutation(len(queries)) % folds
-        held_out: dict[str, Any] = {}
+    order = np.random.default_rng(seed).permutation(len(queries))
+    held_out = np.empty(len(queries))
+    with progress_bar("Tuning", "folds", folds + 1) as bar:
         for fold in range(folds):
-            held_out |= run(
-                fit(fold_of != fold), [qid for qid, own in zip(queries, fold_of, strict=True) if own == fold]
-            )
-        settings = fit(np.ones(len(queries), bool))
-
-    runs = {"held out": held_out, "untuned": run(searcher.settings, list(queries))}
-    means = evaluate(judgments, runs, metrics=["map"], relevance_level=relevance_level).means
+            unseen = order[fold::folds]
+            chosen = _fit(searcher.settings, changes, order[~np.isin(order, unseen)], objective.estimates)
+            held_out[unseen] = objective.measure(chosen, unseen)
+            bar.update()
+        settings = _fit(searcher.settings, changes, order, objective.estimates)
     if output is not None:
         settings.save(output)
-    return Tuning(settings, means["held out"]["map"], means["untuned"]["map"], len(queries), folds)
+    return Tuning(settings, float(held_out.mean()), float(objective.untuned.mean()), len(queries), folds)
 
 
-def _grid(searcher: TopicSearcher) -> Iterator[tuple[str, Sequence[Any]]]:
-    """The values to try for each setting that the scorer uses."""
+def _changes(searcher: TopicSearcher, has_translations: bool) -> Iterator[dict[str, Any]]:
+    """Each single change that is worth trying, of a setting that the scorer uses."""
     start = searcher.settings
-    if start.scorer == "bm25":
-        yield from (("k1", (0.6, 1.2, 2)), ("b", (0.2, 0.6, 0.8)))
-    elif start.scorer == "qld":
-        yield "mu", (30, 100, 300, 2000)
-    else:
-        mixture = searcher.mixtures[0]
-        if mixture.word_weight and start.mu:
-            yield "mu", [round(start.mu * factor, 1) for factor in (0.03, 0.1, 0.3, 3)]
-        if mixture.word_weight and mixture.topic_weight:
-            yield "lambda_", (0.3, 0.5, 0.7, 0.9)
-        if start.background:
-            yield "background", (0.01, 0.1, 0.3)
-        if start.feedback:
-            yield from (("feedback_keeps", (0, 1, 5)), ("feedback_documents", (5, 20)))
-        for name in _SCALED if start.blend else ["feedback"]:
-            if (weight := getattr(start, name)) and (name != "dictionary" or searcher.dictionaries):
-                yield name, [round(weight * factor, 3) for factor in _FACTORS]
+    unused = {
+        "dictionary": not searcher.dictionaries,
+        "translated": not has_translations,
+        "lambda_": not start.needs_topics,
+    }
+    for name, kind in start.preset.kinds.items():
+        tried = next((mark for mark in getattr(kind, "__metadata__", ()) if isinstance(mark, Tried)), Tried())
+        if name in start.preset.sources.weights and start.preset.sources.adds_up:
+            tried = Tried(times=FACTORS)
+        if start.uses(name) and not unused.get(name):
+            values = [*tried.among, *(round(start.values[name] * factor, 3) for factor in tried.times)]
+            yield from ({name: value} for value in values if value != start.values[name])
+
+
+def _fit(
+    start: Settings,
+    changes: Sequence[dict[str, Any]],
+    topics: np.ndarray,
+    precisions: Callable[[Settings, np.ndarray], np.ndarray],
+) -> Settings:
+    """The changes that gain by themselves are made in turn, best first, as long as they still gain."""
+
+    def gain(before: Settings, change: dict[str, Any]) -> float:
+        """Nought unless it is a standard error or more, so as not to fit noise."""
+        after, size = replace(before, **change), _FIRST_HEAT
+        while True:
+            gains = precisions(after, topics[:size]) - precisions(before, topics[:size])
+            needed = gains.std() / np.sqrt(len(topics))
+            hope = gains.std() * np.sqrt(1 / len(gains) - 1 / len(topics))
+            if gains.mean() + hope <= needed:
+                return 0
+            if size >= len(topics):
+                return gains.mean()
+            size *= 2
+
+    alone, chosen = [gain(start, change) for change in changes], start
+    for number in np.argsort(alone)[::-1][: np.count_nonzero(alone)]:
+        if gain(chosen, changes[number]):
+            chosen = replace(chosen, **changes[number])
+    return chosen
 
 
 class _Objective:
-    """Each topic's average precision. It is needed hundreds of times, and each call of `evaluate` takes seconds."""
+    """Topics' average precision."""
 
     def __init__(
-        self, searcher: TopicSearcher, queries: Sequence[str], relevant: Sequence[set[str]], hits: int
+        self, searcher: TopicSearcher, queries: list[Any], relevant: Sequence[set[str]], hits: int, threads: int | None
     ) -> None:
-        self._searcher, self._texts, self._relevant, self._hits = searcher, queries, relevant, hits
-        if not searcher.settings.is_lucene:
-            places = searcher.places
-            self._places = [[places[docid] for docid in own if docid in places] for own in relevant]
-            self._queries = searcher.read(queries)
+        self._searcher, self._queries, self._relevant = searcher, queries, relevant
+        self._hits, self._threads = hits, threads
+        self._with = lru_cache(64)(searcher.with_settings)
+        self._known = cache(lambda settings: np.full(len(queries), np.nan))
+        found = [[hit.docid for hit in own] for own in searcher.rank(queries, hits, threads)]
+        self.untuned = np.array(list(map(self._precision, range(len(queries)), found)))
+        self._pools = [np.sort(searcher.collection.find(own[:_POOL])) for own in found]
+        self._wanted = [set(searcher.collection.find(list(own)).tolist()) for own in relevant]
 
-    def precisions(self, settings: Settings, threads: int | None) -> np.ndarray:
-        searcher = self._searcher.with_settings(settings)
+    def measure(self, settings: Settings, topics: np.ndarray) -> Sequence[float]:
+        """That of a real search."""
+        if settings == self._searcher.settings:
+            return self.untuned[topics].tolist()
+        found = self._with(settings).rank([self._queries[topic] for topic in topics], self._hits, self._threads)
+        return [self._precision(topic, [hit.docid for hit in own]) for topic, own in zip(topics, found, strict=True)]
 
-        def precision(topic: int) -> float:
-            if settings.is_lucene:
-                found = [hit.docid in self._relevant[topic] for hit in searcher.search(self._texts[topic], self._hits)]
-                ranks = np.flatnonzero(found) + 1
-            else:
-                top = best(searcher.scores(self._queries[topic]), self._hits)
-                ranks = np.flatnonzero(np.isin(top, self._places[topic])) + 1
-            return (np.arange(1, len(ranks) + 1) / ranks).sum() / max(len(self._relevant[topic]), 1)
+    def estimates(self, settings: Settings, topics: np.ndarray) -> np.ndarray:
+        """That within each topic's pool. It is needed for dozens of settings, and is remembered."""
+        known = self._known(settings)
+        for topic in topics[np.isnan(known[topics])].tolist():
+            known[topic] = self._estimate(self._with(settings).scorer, topic) if len(self._pools[topic]) else 0
+        return known[topics]
 
-        return np.array(searcher.map(precision, range(len(self._texts)), threads))
+    def _estimate(self, scorer: Scorer, topic: int) -> float:
+        prepared = (scorer.first if isinstance(scorer, Feedback) else scorer).prepare(self._queries[topic])
+        if not isinstance(prepared, Summed):
+            return self._precision(topic, [hit.docid for hit in prepared.top(min(self._hits, _POOL))])
+        pooled = prepared.within(self._pools[topic])
+        top, _ = (scorer.after(pooled) if isinstance(scorer, Feedback) else pooled).best(_POOL)
+        return self._precision(topic, top.tolist(), self._wanted[topic])
+
+    def _precision(self, topic: int, ranking: Sequence[Any], relevant: set[Any] | None = None) -> float:
+        relevant = self._relevant[topic] if relevant is None else relevant
+        ranks = [rank for rank, document in enumerate(ranking, 1) if document in relevant]
+        return sum(found / rank for found, rank in enumerate(ranks, 1)) / max(len(self._relevant[topic]), 1)

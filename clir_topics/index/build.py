@@ -5,31 +5,34 @@ import os
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from clir_topics.errors import InputError
 from clir_topics.formats import read_documents
 from clir_topics.index import layout
+from clir_topics.index.analyzer_check import Witness, stored_words
 from clir_topics.index.collection import check_docid, index_collection, input_sizes
-from clir_topics.index.counts import Counts
-from clir_topics.index.mixtures import MixtureWriter
+from clir_topics.index.mixtures import Known, MixtureWriter, read_mixtures
 from clir_topics.index.overlap import flushing
+from clir_topics.index.term_index import TermIndex
+from clir_topics.index.term_writer import TermWriter
+from clir_topics.index.topic_layer import TopicLayer
 from clir_topics.index.vocabulary import IndexVocabulary
 from clir_topics.index.workspace import Workspace
 from clir_topics.lucene import Analyzer, AnalyzerSpec, LuceneIndex, is_lucene_index
-from clir_topics.models.topics import Mixtures
 from clir_topics.resources import require_memory
-from clir_topics.storage.atomic import StrPath, atomic_folder, check_replaceable, protect_inputs, sole_writer
-from clir_topics.storage.bundle import Bundle, open_bundle, read_manifest, save_arrays, seal
+from clir_topics.storage.atomic import atomic_folder, sole_writer
+from clir_topics.storage.bundle import is_current, map_arrays, open_bundle, read_manifest, save_arrays, seal
+from clir_topics.storage.guard import StrPath, check_replaceable, protect_inputs
 from clir_topics.training import Model
 from clir_topics.version import __version__
 
-# Buffers, and then ids, terms and positions. The postings and θ stay on disk.
+# Buffers, and then ids and terms. The tokens and θ stay on disk.
 _BASE_BYTES = 400 * 2**20
 _BYTES_PER_DOCUMENT = 600
 
@@ -42,7 +45,7 @@ class Build:
 
     index: Path
     auxiliary: Path
-    model: Model
+    model: Model | None
     analyzer: AnalyzerSpec
     overwrite: bool
     resume: bool
@@ -83,17 +86,20 @@ class Build:
             raise InputError("there is no Lucene index here; check the path, or pass --input", self.index)
         if self.auxiliary.parent.exists() and not os.access(self.auxiliary.parent, os.W_OK):
             raise InputError("this folder is read-only; pass --topic-index DIR", self.auxiliary.parent)
-        recorded = layout.recorded_analyzer(self.index)
-        if recorded not in (None, self.analyzer):
-            raise InputError(f"this index was built with the analyzer `{recorded.flags}`; pass that", self.index)
         with sole_writer(self.auxiliary), closing(LuceneIndex(self.index, mapped=False)) as lucene:
-            replace = self.overwrite or self._is_update(lucene)
-            check_replaceable(self.auxiliary, replace, layout.is_auxiliary)
-            settings = self._settings() | {"Lucene index": lucene.fingerprint}
+            recorded, build = (
+                layout.recorded_analyzer(self.index),
+                replace(self, analyzer=lucene.analysis(self.analyzer)),
+            )
+            if recorded not in (None, self.analyzer, build.analyzer):
+                raise InputError(f"this index was built with the analyzer `{recorded.flags}`; pass that", self.index)
+            overwrite = self.overwrite or self._is_update(lucene)
+            check_replaceable(self.auxiliary, overwrite, layout.is_auxiliary)
+            settings = build._settings() | {"Lucene index": lucene.fingerprint}
             with Workspace(self.auxiliary, settings).opened(self.resume) as workspace:
                 draft = workspace.folder / layout.AUXILIARY
-                self._write_auxiliary(lucene, draft, workspace, check_analyzer=recorded is None)
-                _publish(draft, self.auxiliary, replace, layout.is_auxiliary)
+                build._write_auxiliary(lucene, draft, workspace, check_analyzer=recorded is None)
+                _publish(draft, self.auxiliary, overwrite, layout.is_auxiliary)
 
     def _claim(self, held: ExitStack, output: Path, ours: Callable[[Path], bool], sources: Sequence[StrPath]) -> None:
         """Lock `output`, and refuse it now if it could not be written at the end."""
@@ -107,70 +113,83 @@ class Build:
         self._require_memory(len(lucene))
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
-        counts = Counts(lucene, folder)
-        for docid in counts.docids:
+        terms = TermWriter(lucene, folder)
+        for docid in terms.docids:
             check_docid(docid)
-        vocabulary = IndexVocabulary(counts.terms, counts.term_counts, self.analyzer, self.model)
+        model_terms = self._check_terms(terms, lucene, check_analyzer)
+        if empty := np.count_nonzero(terms.lengths == 0):
+            logger.info("Documents that are empty or all stop words: %d.", empty)
+        terms.write(self.analyzer)
+        ties = {"lucene": lucene.fingerprint, "way_to_lucene": layout.way_to_lucene(self.index, self.auxiliary)}
+        if self.model:
+            with flushing(folder):
+                self._write_model(self.model, model_terms, folder, workspace)
+            ties["model_copy"] = read_manifest(folder / layout.MODEL, "model")["digest"]
+        # Flushed here, where a break still leaves the work to be resumed.
+        with flushing(folder):
+            seal(folder, layout.KIND, self._settings() | ties)
+
+    def _check_terms(self, terms: TermWriter, lucene: LuceneIndex, check_analyzer: bool) -> np.ndarray:
+        """Refuse terms of another analyzer or language than was said, and give their ids in the model."""
+        if self.model is None:
+            if self.check_vocabulary and check_analyzer:
+                Witness(terms.terms, terms.term_counts, stored_words(lucene)).check(self.analyzer)
+            return np.empty(0, np.int32)
+        vocabulary = IndexVocabulary(terms.terms, terms.term_counts, self.analyzer, self.model)
         if self.check_vocabulary:
             if check_analyzer:
                 vocabulary.check_analyzer()
             vocabulary.check_language()
-        if empty := np.count_nonzero(counts.lengths == 0):
-            logger.info("Documents that are empty or all stop words: %d. Their θ is the prior.", empty)
-        counts.write_first_positions(Analyzer(self.analyzer))
-        save_arrays(folder, {"model_terms": vocabulary.model_terms})
-        document_terms = counts.postings.transpose("document_terms")
+        return vocabulary.model_terms
 
-        num_words = len(self.model.vocabularies[self.analyzer.language])
-        with flushing(folder):
-            mixtures = MixtureWriter(self._infer, num_words, workspace, self._earlier())
-            mixtures.write(document_terms, vocabulary.model_terms, folder)
-        # Flushed here, where a break still leaves the work to be resumed.
-        with flushing(folder):
-            self.model.write(folder / layout.MODEL)
-            ties = {
-                "lucene": lucene.fingerprint,
-                "way_to_lucene": layout.way_to_lucene(self.index, self.auxiliary),
-                "model_copy": read_manifest(folder / layout.MODEL, "model")["digest"],
-                "members": len(self.model.members),
-            }
-            seal(folder, layout.KIND, self._settings() | ties)
-
-    def _infer(self, counts: sparse.csr_array) -> list[Mixtures]:
+    def _write_model(self, model: Model, model_terms: np.ndarray, folder: Path, workspace: Workspace) -> None:
         language = self.analyzer.language
-        words = self.model.vocabularies[language].terms
-        return self.model.infer(counts, words, language, threads=self.threads, scheduler=self.scheduler)
+        words = model.vocabularies[language].terms
+        infer = partial(model.infer, terms=words, language=language, threads=self.threads, scheduler=self.scheduler)
+        if model.members:
+            writer = MixtureWriter(infer, len(words), workspace, self._earlier(model))
+            writer.write(TermIndex(map_arrays(folder), self.analyzer), model_terms, folder, layout.THETA)
+        save_arrays(folder, {"model_terms": model_terms})
+        model.write(folder / layout.MODEL)
 
     def _settings(self) -> dict[str, Any]:
         return {
-            "model": self.model.digest,
+            "model": self.model.digest if self.model else None,
             "language": self.analyzer.language,
             "analyzer": asdict(self.analyzer),
             "release": __version__,
         }
 
     def _is_update(self, lucene: LuceneIndex) -> bool:
-        """Whether the auxiliary index is this Lucene index's and is stale, so replacing it loses nothing."""
-        saved = layout.saved_settings(self.auxiliary)
-        return (
-            saved.get("model") == self.model.digest
-            and saved["way_to_lucene"] == layout.way_to_lucene(self.index, self.auxiliary)
-            and saved["lucene"] != lucene.fingerprint
-        )
+        """Whether the auxiliary index is this Lucene index's, and is stale, old or gains its first model.
 
-    def _earlier(self) -> Bundle | None:
-        """The auxiliary index being replaced, if it is sound and its θ is what this build would infer."""
+        Replacing it then loses nothing.
+        """
+        saved, model = layout.saved_settings(self.auxiliary), self._settings()["model"]
+        if saved.get("way_to_lucene") != layout.way_to_lucene(self.index, self.auxiliary):
+            return False
+        if saved["model"] != model:
+            return saved["model"] is None
+        return saved["lucene"] != lucene.fingerprint or not is_current(self.auxiliary, layout.KIND)
+
+    def _earlier(self, model: Model) -> Known | None:
+        """θ in the auxiliary index being replaced, if that is sound and of the same model."""
         saved, settings = layout.saved_settings(self.auxiliary), self._settings()
         if all(saved.get(name) == settings[name] for name in ("model", "language", "release")):
             with suppress(InputError):
-                return open_bundle(self.auxiliary, layout.KIND)
+                old = open_bundle(self.auxiliary, layout.KIND)
+                if old.version == 1:
+                    return Known(old.arrays["keys"], read_mixtures(old))
+                layer = TopicLayer(old.arrays, layout.THETA, model.members)
+                return Known(old.arrays[f"{layout.THETA}.keys"], layer.mixtures)
         return None
 
     def _require_memory(self, documents: int) -> None:
-        side = self.model.side(self.analyzer.language)
-        topic_bytes = max(24 * member.word_topic[side].nnz for member in self.model.members)
-        remedy = "free some memory, or split the collection and search the parts together"
-        require_memory(_BASE_BYTES + topic_bytes + documents * _BYTES_PER_DOCUMENT, "indexing", remedy)
+        needed = _BASE_BYTES + documents * _BYTES_PER_DOCUMENT
+        if self.model:
+            side = self.model.side(self.analyzer.language)
+            needed += max((24 * member.word_topic[side].nnz for member in self.model.members), default=0)
+        require_memory(needed, "indexing", "free some memory, or split the collection and search the parts together")
 
 
 def _publish(folder: Path, output: Path, overwrite: bool, ours: Callable[[Path], bool]) -> None:

@@ -11,7 +11,8 @@ from clir_topics.errors import InputError
 from clir_topics.index import layout
 from clir_topics.index.topic_index import TopicIndex
 from clir_topics.progress import progress_bar
-from clir_topics.storage.atomic import StrPath, atomic_file
+from clir_topics.storage.atomic import atomic_file
+from clir_topics.storage.guard import StrPath
 
 _BATCH_DOCUMENTS = 500
 
@@ -31,7 +32,7 @@ def export_vectors(
     if file.is_file() and not overwrite:
         raise InputError("this exists already; pass --overwrite to replace it", file)
     opened = TopicIndex.open(index, topic_index)
-    members = len(opened.mixtures)
+    members = len(opened.require_topics("export").members)
     if not 0 <= member < members:
         raise InputError(f"the model has no member {member}; give one from 0 to {members - 1}")
     if members > 1:

@@ -16,6 +16,7 @@ from clir_topics.storage.bundle import is_bundle, read_manifest
 KIND = "topic index"
 AUXILIARY = "clir-topics"
 MODEL = "model"
+THETA = "theta"
 # Left in a Lucene index that was built here. Lucene records neither its author nor its analyzer.
 RECEIPT = "clir-topics.json"
 

@@ -2,111 +2,139 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import count, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from clir_topics.corpus import Vocabulary
 from clir_topics.errors import InputError
-from clir_topics.formats import DictionaryEntry, read_dictionary
+from clir_topics.formats import DictionaryTable, read_dictionary_table
+from clir_topics.lexicon.psq import accented_terms, psq_form
 from clir_topics.lexicon.table import Weights
-from clir_topics.lucene import Analyzer, AnalyzerSpec, TermEncoder
-from clir_topics.storage.atomic import StrPath
+from clir_topics.lucene import Analyzer, AnalyzerSpec
+from clir_topics.storage.guard import StrPath
 
-Phrase = tuple[str, ...]
-
-_SAMPLE_ENTRIES = 5000
+_SAMPLE_ENTRIES = 2000
 _LEAST_FIT = 0.1
 _ENOUGH_TO_JUDGE = 100
 
 logger = logging.getLogger(__name__)
 
 
-class Dictionary:
-    """Source phrases by target phrases. A phrase is the terms of one side of an entry: most often just one."""
+class Side(NamedTuple):
+    """A language as far as it is known: its analyzer and, from an index or a model, its terms.
 
-    def __init__(self, entries: Sequence[DictionaryEntry], source: AnalyzerSpec, target: AnalyzerSpec) -> None:
-        self._rows: dict[Phrase, int] = {}
-        columns: dict[Phrase, int] = {}
-        self.words: list[str] = []
-        weights: dict[tuple[int, int], float] = defaultdict(float)
-        sides = (
-            _phrases([entry.source for entry in entries], source),
-            _phrases([entry.target for entry in entries], target),
+    `has` tells which of some terms exist, and `counts` gives the commonest with their frequencies.
+    """
+
+    analyzer: Analyzer
+    has: Callable[[Sequence[str]], np.ndarray] | None = None
+    counts: Callable[[], Mapping[str, int]] = dict
+
+    @classmethod
+    def of(cls, spec: AnalyzerSpec, words: Vocabulary) -> "Side":
+        """A language of a model."""
+        return cls(
+            Analyzer(spec, lambda term: words.ids([term])[0] >= 0),
+            lambda terms: words.ids(terms) >= 0,
+            lambda: dict(zip(words.terms, words.counts.tolist(), strict=True)),
         )
-        for entry, first, second in zip(entries, *sides, strict=True):
-            if first and second and entry.probability != 0:
-                pair = self._rows.setdefault(first, len(self._rows)), columns.setdefault(second, len(columns))
-                weights[pair] += entry.probability or 1
-                if len(self.words) < len(columns):
-                    self.words.append(entry.target)
+
+
+class Dictionary:
+    """Source phrases by target phrases. A phrase is the terms of one side of an entry, joined by spaces."""
+
+    def __init__(self, table: DictionaryTable, source: Side, target: Side) -> None:
+        self.table = table
+        sides = [_phrases(table.sources, source.analyzer), _phrases(table.targets, target.analyzer)]
+        self.is_bare = table.is_psq and psq_form(letters := " ".join(table.targets)) == letters
+        if self.is_bare:
+            guesses = accented_terms(table.targets, target.analyzer, target.counts())
+            # A stop word stays one.
+            sides[1] = [phrase and (guess or phrase) for guess, phrase in zip(guesses, sides[1], strict=True)]
+        (self._rows, rows), (columns, self.columns) = map(_numbered, sides)
         self.phrases = list(columns)
-        places = np.array(list(weights), np.int64).reshape(-1, 2).T
-        self._table = sparse.csr_array((list(weights.values()), tuple(places)), (len(self._rows), len(columns)))
-        self._target_totals = self._table.sum(axis=0)
-        self._longest = max(map(len, self._rows), default=0)
+        rows, columns_ = rows[table.rows], self.columns[table.columns]
+        weights = np.nan_to_num(table.weights, nan=1) * (rows > 0) * (columns_ > 0)
+        self._matrix = sparse.csr_array((weights, (rows, columns_)), (len(self._rows), len(self.phrases)))
+        self._matrix.eliminate_zeros()
+        self._target_totals = self._matrix.sum(axis=0)
+        self._longest = min(max(phrase.count(" ") for phrase in self._rows) + 1, 8)
 
-    def translations(self, term: str) -> Weights:
-        return self.of_phrase((term,)).normalized()
+    @cached_property
+    def words(self) -> list[str]:
+        """Each target phrase as the file first spells it."""
+        spellings = dict(zip(self.columns.tolist()[::-1], self.table.targets[::-1], strict=True))
+        return [spellings.get(column, "") for column in range(len(self.phrases))]
 
-    def of_phrase(self, phrase: Phrase) -> Weights:
-        """The file's own weights, over `words` and `phrases`."""
-        return Weights.row(self._table, self._rows.get(phrase, -1))
+    def translations(self, phrase: str) -> Weights:
+        """P(target phrase | phrase), over `words` and `phrases`."""
+        return self._weights(phrase).normalized()
 
-    def likelihoods(self, phrase: Phrase) -> Weights:
+    def likelihoods(self, phrase: str) -> Weights:
         """P(phrase | target phrase), over `words` and `phrases`."""
-        weights = self.of_phrase(phrase)
+        weights = self._weights(phrase)
         return weights.scaled(1 / self._target_totals[weights.ids])
 
-    def matches(self, terms: Sequence[str]) -> Iterator[range]:
-        """The stretches of `terms` that are an entry."""
+    def matches(self, terms: Sequence[str]) -> Iterator[tuple[range, str]]:
+        """The stretches of `terms` that are an entry, and their phrases."""
         for start in range(len(terms)):
             for end in range(start + 1, min(start + self._longest, len(terms)) + 1):
-                if tuple(terms[start:end]) in self._rows:
-                    yield range(start, end)
+                if self._rows.get(phrase := " ".join(terms[start:end])):
+                    yield range(start, end), phrase
+
+    def _weights(self, phrase: str) -> Weights:
+        return Weights.row(self._matrix, self._rows.get(phrase, -1))
 
 
-def read_oriented(
-    path: StrPath,
-    source: str,
-    targets: Sequence[str],
-    analyzers: Mapping[str, AnalyzerSpec],
-    vocabularies: Mapping[str, Vocabulary],
-    encoding: str | None = None,
-) -> tuple[str, list[DictionaryEntry]]:
+def open_dictionary(
+    path: StrPath, source: Side, targets: Sequence[Side], encoding: str | None = None
+) -> tuple[int, DictionaryTable]:
     """Which of `targets` a dictionary file translates `source` to or from, and its entries from `source`."""
-    entries = read_dictionary(path, languages=(source, *targets), encoding=encoding)
-    sample = entries[:: -(-len(entries) // _SAMPLE_ENTRIES)]
-    sample = [entry for entry in sample if entry.source.lower() != entry.target.lower()]
+    own, *others = (side.analyzer.spec.language for side in (source, *targets))
+    table = read_dictionary_table(path, languages=(own, *others), encoding=encoding)
+    every = slice(None, None, -(-len(table) // _SAMPLE_ENTRIES))
+    pairs = zip(table.rows[every].tolist(), table.columns[every].tolist(), strict=True)
+    sample = [(table.sources[row], table.targets[column]) for row, column in pairs]
+    sample = [entry for entry in sample if entry[0].lower() != entry[1].lower()]
 
-    def known(column: int, language: str) -> np.ndarray:
-        phrases = _phrases([entry[column] for entry in sample], analyzers[language])  # type: ignore[misc]
-        return np.array([bool(phrase) and vocabularies[language].ids(phrase).min() >= 0 for phrase in phrases], bool)
+    def known(column: int, side: Side) -> np.ndarray:
+        if side.has is None:
+            return np.ones(len(sample), bool)
+        terms, _, _, offsets = side.analyzer.columns([entry[column] for entry in sample])
+        missing = np.concatenate([[0], np.cumsum(~side.has(terms))])
+        return (np.diff(offsets) > 0) & (np.diff(missing[offsets]) == 0)
 
     as_source = [known(column, source) for column in (0, 1)]
     fits = {
-        (target, turned): np.count_nonzero(as_source[turned] & known(1 - turned, target))
+        (number, turned): np.count_nonzero(as_source[turned] & known(1 - turned, target))
         for turned in (0, 1)
-        for target in targets
+        for number, target in enumerate(targets)
     }
-    # A few words that both languages happen to have must not turn a short list round.
-    target, turned = max(fits, key=lambda way: (fits[way] + 1) / (1.5 if way[1] else 1))
-    recognised = max(map(np.count_nonzero, as_source))
-    if recognised >= _ENOUGH_TO_JUDGE and fits[target, turned] < _LEAST_FIT * recognised:
+    # A few words that both languages happen to have must not turn a short list round. PSQ's run from the documents.
+    number, turned = max(fits, key=lambda way: (fits[way] + 0.1) * (1.5 if way[1] == table.is_psq else 1))
+    recognised = max(map(np.count_nonzero, as_source)) if source.has else 0
+    if recognised >= _ENOUGH_TO_JUDGE and fits[number, turned] < _LEAST_FIT * recognised:
         raise InputError(
-            f"this does not look like a dictionary between {source} and {' or '.join(targets)}; "
+            f"this does not look like a dictionary between {own} and {' or '.join(others)}; "
             "check its languages and encoding",
             path,
         )
-    if turned:
-        logger.warning("%s translates from %s to %s, so it is read the other way round.", path, target, source)
-        entries = [DictionaryEntry(entry.target, entry.source, entry.probability) for entry in entries]
-    return target, entries
+    if turned and not table.is_psq:
+        logger.warning("%s translates from %s to %s, so it is read the other way round.", path, others[number], own)
+    return number, table.turned() if turned else table
 
 
-def _phrases(texts: Sequence[str], analyzer: AnalyzerSpec) -> list[Phrase]:
-    encoder = TermEncoder(Analyzer(analyzer))
-    tokens = encoder.encode(texts)
-    terms, offsets = [encoder.terms[term] for term in tokens.ids.tolist()], tokens.offsets.tolist()
-    return [tuple(terms[offsets[text] : offsets[text + 1]]) for text in range(len(texts))]
+def _phrases(texts: Sequence[str], analyzer: Analyzer) -> list[str]:
+    terms, _, _, offsets = analyzer.columns(texts)
+    return [" ".join(terms[start:end]) for start, end in pairwise(offsets.tolist())]
+
+
+def _numbered(phrases: list[str]) -> tuple[dict[str, int], np.ndarray]:
+    """The distinct phrases' numbers, and that of each. The empty phrase of a stop word is 0."""
+    numbers: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
+    return numbers, np.fromiter(map(numbers.__getitem__, phrases), np.int32, len(phrases))

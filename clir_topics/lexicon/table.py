@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numba import njit
 from scipy import sparse
 
 from clir_topics.corpus import Vocabulary
+from clir_topics.tokens import spans
 
 
 class Weights(NamedTuple):
@@ -23,15 +25,17 @@ class Weights(NamedTuple):
     @classmethod
     def row(cls, matrix: sparse.csr_array, row: int) -> "Weights":
         """A row of `matrix`, or nothing for row -1."""
-        entries = slice(*matrix.indptr[row : row + 2]) if row >= 0 else slice(0)
+        entries = slice(matrix.indptr[row], matrix.indptr[row + 1]) if row >= 0 else slice(0)
         return cls.of(matrix.indices[entries], matrix.data[entries])
 
     @classmethod
     def total(cls, parts: Iterable["Weights"]) -> "Weights":
         """The sum of `parts`, with each id once."""
-        ids, values = (np.concatenate(column) for column in zip(cls.of(), *parts, strict=True))
-        distinct, places = np.unique(ids, return_inverse=True)
-        return cls.of(distinct, np.bincount(places, values, len(distinct)))
+        parts = [part for part in parts if len(part.ids)]
+        if not parts:
+            return cls.of()
+        ids, values = (np.concatenate(column) for column in zip(*parts, strict=True))
+        return cls.of(*_add_repeats(ids, values, ids.argsort(kind="stable")))
 
     @property
     def size(self) -> int:
@@ -48,17 +52,30 @@ class Weights(NamedTuple):
 
     def top(self, count: int) -> "Weights":
         """The `count` largest, largest first."""
-        rivals = self
-        if self.size > count:
-            rivals = self.where(self.values >= np.partition(self.values, -count)[-count])
-        return rivals.where(np.argsort(-rivals.values, kind="stable")[:count])
+        return self.where(self.ranked(self.values, count))
+
+    @staticmethod
+    def ranked(values: np.ndarray, count: int) -> np.ndarray:
+        """The places of the `count` largest values, largest first. Of equal ones, the earlier."""
+        if not 0 < count < len(values) // 4:
+            return (-values).argsort(kind="stable")[:count]
+        rivals = np.flatnonzero(values >= np.partition(values, -count)[-count])
+        return rivals[(-values[rivals]).argsort(kind="stable")[:count]]
 
     def through(self, matrix: sparse.csr_array) -> "Weights":
         """This vector times `matrix`."""
-        starts = matrix.indptr[self.ids]
-        sizes = matrix.indptr[self.ids + 1] - starts
-        entries = np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
-        return Weights.total([Weights(matrix.indices[entries], matrix.data[entries] * self.values.repeat(sizes))])
+        entries, sizes = spans(matrix.indptr, self.ids)
+        return Weights.total([Weights.of(matrix.indices[entries], matrix.data[entries] * self.values.repeat(sizes))])
+
+
+@njit(cache=True, nogil=True)
+def _add_repeats(ids: np.ndarray, values: np.ndarray, order: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    distinct, sums, size = np.empty(len(ids), np.int64), np.zeros(len(ids)), 0
+    for entry in order:
+        size += size == 0 or distinct[size - 1] != ids[entry]
+        distinct[size - 1] = ids[entry]
+        sums[size - 1] += values[entry]
+    return distinct[:size], sums[:size]
 
 
 class Lexicon(Protocol):

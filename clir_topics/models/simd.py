@@ -6,6 +6,7 @@ gives the same bits on all of them. Nothing here checks bounds: size arrays with
 Numba's cache does not notice a change to this file: delete `__pycache__` after one.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -142,6 +143,29 @@ def reach(builder: Any, vector: Any, bound: Any) -> Any:
     # The partial sums are rounded differently, so one can exceed the one before it across a lane of 0.
     above = builder.fcmp_ordered(">", _scan(builder, vector), _spread(builder, bound))
     return _first(builder, builder.and_(above, builder.fcmp_ordered(">", vector, _FLOATS(None))))
+
+
+@_operation(_vector)
+def log(builder: Any, vector: Any) -> Any:
+    """The natural logarithm of positive numbers: e·log 2 + 2·atanh((m - 1) / (m + 1)) for m·2^e, with m near 1."""
+    bits = builder.bitcast(vector, _INTS)
+    exponent = builder.ashr(builder.sub(bits, _INTS(0x3F3504F3)), _INTS(23))  # those are the bits of √½
+    mantissa = builder.bitcast(builder.sub(bits, builder.shl(exponent, _INTS(23))), _FLOATS)
+    ratio = builder.fdiv(builder.fsub(mantissa, _FLOATS(1.0)), builder.fadd(mantissa, _FLOATS(1.0)))
+    square, series = builder.fmul(ratio, ratio), _FLOATS(2 / 7)
+    for odd in (5, 3, 1):
+        series = builder.fadd(builder.fmul(series, square), _FLOATS(2 / odd))
+    whole = builder.fmul(builder.sitofp(exponent, _FLOATS), _FLOATS(math.log(2)))
+    return builder.fadd(whole, builder.fmul(series, ratio))
+
+
+@_operation(types.uint32)
+def highest(builder: Any, data: Any, start: Any) -> Any:
+    """The largest of `data[start : start + 2·LANES]`, of uint32."""
+    kind = ir.VectorType(_INT, 2 * LANES)
+    values = builder.load(builder.bitcast(builder.gep(data, [start]), kind.as_pointer()), align=1)
+    name = f"llvm.vector.reduce.umax.v{2 * LANES}i32"
+    return builder.call(cgutils.get_or_insert_function(builder.module, ir.FunctionType(_INT, [kind]), name), [values])
 
 
 @_operation(types.void)

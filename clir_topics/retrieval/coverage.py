@@ -3,55 +3,62 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from clir_topics.errors import InputError
+from clir_topics.retrieval.query import Query
 from clir_topics.retrieval.searcher import TopicSearcher
-from clir_topics.retrieval.weighing import SOURCES
+from clir_topics.training import Model
 
 _ENOUGH_TO_JUDGE = 40
 
 logger = logging.getLogger(__name__)
 
 
-def coverage(searcher: TopicSearcher, queries: Sequence[str]) -> dict[str, int]:
-    """The number of query terms, then the number known to each source in use, and to none."""
-    settings = searcher.settings
+def coverage(searcher: TopicSearcher, queries: Sequence[Any]) -> dict[str, int]:
+    """For queries from `read`, the number of their terms, then the number known to each source, and to none."""
     counts: Counter[str] = Counter()
-    for query in searcher.read(queries):
+    for query in queries:
         known: dict[str, set[str]] = {}
-        for mixture, own in zip(searcher.mixtures, query, strict=True):
-            for term in own:
-                sources, _, topic_row = mixture.evidence(term)
-                known.setdefault(term.term, set()).update(sources, ["topics"] * (topic_row >= 0))
+        for index in range(len(searcher.indexes)):
+            for word, sources, in_topics in searcher.scorer.evidence(query, index):
+                known.setdefault(word, set()).update(sources, ["topics"] * in_topics)
         counts.update(name for names in known.values() for name in ("terms", *(names or ["none"])))
-    in_use = [name for name in SOURCES if counts[name]]
-    in_use += ["dictionary"] * bool(searcher.dictionaries and settings.dictionary)
-    in_use += ["topics"] * bool(searcher.mixtures[0].topic_weight)
-    return {name: counts[name] for name in ("terms", *in_use, "none")}
+    names = ["terms", *searcher.settings.preset.sources.weights, "translated", "topics", "none"]
+    always = {"terms", "none", *["dictionary"] * bool(searcher.dictionaries)}
+    return {name: counts[name] for name in names if counts[name] or name in always}
 
 
-def check_queries(searcher: TopicSearcher, queries: Sequence[str]) -> dict[str, int]:
-    """Report `coverage`, and refuse many queries that cannot be in the searcher's language."""
-    if searcher.settings.is_lucene:
+def check_queries(searcher: TopicSearcher, queries: Sequence[Query], read: Sequence[Any] = ()) -> dict[str, int]:
+    """Report `coverage`, and refuse many queries that are clearly in another of the model's languages."""
+    if not searcher.settings.preset.sources.weights:
         return {}
-    counts = coverage(searcher, queries)
-    language, terms = searcher.topic_language, counts["terms"]
-    shares = {code: _known_share(searcher, queries, code) for code in searcher.model.languages}
-    likeliest = max(shares, key=shares.__getitem__)
-    problem = ""
-    if shares[likeliest] > shares[language] + 0.25:
-        problem = f"The query language looks like {likeliest}, not {language}; check --topic-language"
-    elif max(shares[language], counts.get("dictionary", 0) / max(terms, 1)) < 0.1:
-        problem = f"The model knows {shares[language]:.0%} of the query words; check their language and encoding"
-    if problem and terms >= _ENOUGH_TO_JUDGE:
-        raise InputError(problem[0].lower() + problem[1:])
-    if problem and terms:
-        logger.warning("%s.", problem)
+    counts = coverage(searcher, read or searcher.read(queries))
+    terms, language = counts["terms"], searcher.topic_language
+    if searcher.model and language in searcher.model.languages:
+        shares = {code: _known_share(searcher.model, queries, code) for code in searcher.model.languages}
+        likeliest = max(shares, key=shares.__getitem__)
+        if shares[likeliest] > shares[language] + 0.25:
+            problem = f"query language looks like {likeliest}, not {language}; check --topic-language"
+            # Names are known to the side that happens to have seen them. Only a language's own text is mostly known.
+            if terms >= _ENOUGH_TO_JUDGE and shares[likeliest] > 0.7:
+                raise InputError(f"the {problem}")
+            logger.warning("The %s.", problem)
+    for pair in searcher.pairs:
+        if not (pair.is_monolingual or pair.model or pair.dictionaries or any(one.translations for one in queries)):
+            logger.warning(
+                "Nothing translates %s into %s, so only words that are spelled alike can match. "
+                "Give --dictionary or --translated-topics, or add a model with `index --model`.",
+                language,
+                pair.index.language,
+            )
     known = ", ".join(f"{name} {count:,}" for name, count in counts.items() if name != "terms")
     logger.info("Of %s query terms, each source knew: %s.", f"{terms:,}", known)
+    if terms >= _ENOUGH_TO_JUDGE and counts["none"] > terms / 2:
+        logger.warning("Most query terms match nothing; check the languages and encodings of topics and dictionaries.")
     return counts
 
 
-def _known_share(searcher: TopicSearcher, queries: Sequence[str], language: str) -> float:
-    counts, terms = searcher.model.count_terms(queries[:500], language)
-    return searcher.model.known_share(counts.sum(axis=0), terms, language)
+def _known_share(model: Model, queries: Sequence[Query], language: str) -> float:
+    counts, terms = model.count_terms(list(map(str, queries[:500])), language)
+    return model.known_share(counts.sum(axis=0), terms, language)

@@ -6,90 +6,149 @@ Only the x that most set R apart from the collection are kept, weighted by P(x|R
 gains Σ_x weight·log(1 + P(x|d) / (SMOOTHING·P(x|C))), which is -KL(R ‖ d) over those x, up to a constant.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 import numpy as np
-from scipy import sparse
 
+from clir_topics.index import champions
+from clir_topics.index.forward import MOST_TERMS, Lifts
 from clir_topics.lexicon import Weights
-from clir_topics.retrieval.kernels import add_entries
-from clir_topics.retrieval.mixture import Mixture
-from clir_topics.retrieval.ranking import best
+from clir_topics.retrieval.candidates import Nomination
+from clir_topics.retrieval.pair import Pair
+from clir_topics.retrieval.parameters import FACTORS, Count, Parameters, Tried, Weight
+from clir_topics.retrieval.query import Query
+from clir_topics.retrieval.scorers.base import Evidence, Scorer, TermExplanation
+from clir_topics.retrieval.summed import Summed
 
 SMOOTHING = 4
 SHARPNESS = 2
 TOPICS = 25
 
 
-def add_feedback(mixtures: Sequence[Mixture], scores: np.ndarray, query_length: int) -> np.ndarray:
-    """`scores`, which run over the documents of all the indexes in turn, after feedback."""
-    settings = mixtures[0].settings
-    top = best(scores, settings.feedback_documents)
-    if not len(top):
-        return scores
-    # Likelihoods grow apart with the query's length, and untempered would leave only the first document.
-    posterior = Weights.of(top, np.exp((scores[top] - scores[top[0]]) * SHARPNESS / np.sqrt(query_length)))
-    ends = np.cumsum([len(mixture.index) for mixture in mixtures])
-    documents = []
-    for mixture, end in zip(mixtures, ends, strict=True):
-        start = end - len(mixture.index)
-        own = posterior.normalized().where((start <= top) & (top < end))
-        documents.append(Weights(own.ids - start, own.values))
-    gains = np.concatenate([_gains(mixture, mixtures, documents) for mixture in mixtures])
-    # A known item is most often among the first hits, and others that resemble it must not pass it.
-    gains[best(scores, settings.feedback_keeps)] = gains.max()
-    gains *= np.float32(settings.feedback * query_length)
-    return scores + gains
+@dataclass(frozen=True)
+class Relevance(Parameters):
+    feedback: Annotated[Weight, Tried(times=FACTORS)] = 0
+    """The weight of the relevance model against the query."""
+    feedback_documents: Annotated[Count, Tried(among=(5, 20))] = 10
+    feedback_words: Count = 30
+    feedback_topics: Annotated[Weight, Tried(times=FACTORS)] = 0.35
+    """The weight of the relevance model's topics against its words."""
+    feedback_keeps: Annotated[Count, Tried(among=(0, 1, 5))] = 0
+    """So many of the first hits keep their ranks through feedback."""
+
+    def idle(self) -> Collection[str]:
+        return () if self.feedback else ("feedback_documents", "feedback_words", "feedback_topics", "feedback_keeps")
 
 
-def _gains(target: Mixture, mixtures: Sequence[Mixture], documents: Sequence[Weights]) -> np.ndarray:
-    index, settings = target.index, target.settings
-    gains = np.zeros(len(index), np.float32)
-    words = Weights.total(_words(source, own, target) for source, own in zip(mixtures, documents, strict=True))
-    usual = target.documents.collection
-    _add_gains(
-        index.postings, _distinctive(words, usual, settings.feedback_words), usual, gains, target.inverse_lengths
-    )
-    if settings.feedback_topics and target.topic_weight:
-        # The last member has the most topics, and the others would add little for their cost.
-        topics = Weights.total(
-            own.through(source.index.mixtures[-1].weights) for source, own in zip(mixtures, documents, strict=True)
-        )
-        usual = target.topics.usual[-1]
-        topics = _distinctive(topics, usual, TOPICS).scaled(settings.feedback_topics)
-        _add_gains(index.topic_postings[-1], topics, usual, gains)
-    return gains
+class Feedback(Scorer):
+    """Wraps a scorer whose prepared queries are `Summed`."""
+
+    parameters = (Relevance,)
+
+    def __init__(self, first: Scorer) -> None:
+        super().__init__(first.search)
+        self.first, self._relevance = first, first.search.settings.part(Relevance)
+
+    def read(self, queries: Sequence[Query]) -> list[Any]:
+        return self.first.read(queries)
+
+    def evidence(self, query: Any, index: int) -> list[Evidence]:
+        return self.first.evidence(query, index)
+
+    def prepare(self, query: Any) -> Summed:
+        first = self.first.prepare(query)
+        assert isinstance(first, Summed)
+        return self.after(first)
+
+    def after(self, first: Summed) -> Summed:
+        relevance, pairs = self._relevance, self.search.pairs
+        if not (first.is_known and relevance.feedback_documents):
+            return first
+        top, scores = first.best(max(relevance.feedback_documents, relevance.feedback_keeps))
+        # Likelihoods grow apart with the query's length, and untempered would leave only the first document.
+        posterior = np.exp((scores - scores[0]) * SHARPNESS / np.sqrt(first.length), dtype=np.float64)
+        posterior[relevance.feedback_documents :] = 0
+        documents = [Weights(rows, posterior[own] / posterior.sum()) for own, rows in first.collection.split(top)]
+        gains = [self._gains(pair, documents, relevance.feedback * first.length) for pair in pairs]
+        if relevance.feedback_keeps:
+            # A known item is most often among the first hits, and others that resemble it must not pass it.
+            most = max(own.scores(rows).max(initial=0) for own, (rows, _) in zip(gains, documents, strict=True))
+            for own, (_, rows) in zip(gains, first.collection.split(top[: relevance.feedback_keeps]), strict=True):
+                own.kept, own.most = rows, most
+        return first.plus(gains)
+
+    def _gains(self, target: Pair, documents: Sequence[Weights], weight: float) -> "Gains":
+        relevance, index, sources = self._relevance, target.index, list(zip(self.search.pairs, documents, strict=True))
+        words = Weights.total(_words(source, own, target) for source, own in sources)
+        words = _distinctive(words, index.probabilities(words.ids), min(relevance.feedback_words, MOST_TERMS))
+        topics = Weights.of()
+        if relevance.feedback_topics and self.search.settings.needs_topics and (layer := index.theta):
+            # The last member has the most topics, and the others would add little for their cost.
+            last = np.arange(layer.last, len(layer.usual) - 1)
+            shares = np.sum([source.index.require_topics("feedback").total(own) for source, own in sources], axis=0)
+            topics = _distinctive(Weights(last, shares[last]), layer.usual[last], TOPICS)
+        return Gains(target, words.scaled(weight), topics.scaled(weight * relevance.feedback_topics))
 
 
-def _words(source: Mixture, documents: Weights, target: Mixture) -> Weights:
+class Gains:
+    """What the documents of one index gain. None gains more than `most`, and the `kept` rows gain just that."""
+
+    def __init__(self, pair: Pair, words: Weights, topics: Weights) -> None:
+        self._pair, self._index, self._words, self._topics = pair, pair.index, words, topics
+        self._word_scales = 1 / (SMOOTHING * pair.index.probabilities(words.ids))
+        self._lifts = Lifts(pair.index.forward, words, self._word_scales)
+        self._layer = pair.index.theta if topics.size else None
+        self._topic_scales = 1 / (SMOOTHING * self._layer.usual[topics.ids]) if self._layer else np.empty(0)
+        self.kept, self.most = np.empty(0, np.int64), np.float32(np.inf)
+
+    def scores(self, rows: np.ndarray) -> np.ndarray:
+        gains = self._lifts.of(rows)
+        if self._layer:
+            gains += self._layer.lifts(rows, self._topics, self._topic_scales)
+        np.minimum(gains, self.most, out=gains)
+        for row in self.kept:
+            gains[rows == row] = self.most
+        return gains
+
+    def baseline(self, lengths: np.ndarray) -> np.ndarray:
+        return np.zeros(len(lengths))
+
+    def nominate(self) -> list[Nomination]:
+        shares = champions.COUNT / (champions.LENGTH * self._index.mean_length)
+        nominations = [Nomination.each(self._index.champions, self._words, self._word_scales, shares)]
+        if self._layer:
+            topics = Weights(self._topics.ids - self._layer.last, self._topics.values)
+            first = self._words.size
+            nominations.append(
+                Nomination.each(self._layer.champions, topics, self._topic_scales, champions.SHARE, first)
+            )
+        return nominations
+
+    def explain(self, row: int) -> list[TermExplanation]:
+        rows = np.array([row])
+        present = self._words.where(np.isin(self._words.ids, self._index.forward.tokens(rows).ids))
+        return [TermExplanation.named("feedback", self.scores(rows)[0], self._pair.spelled(present.top(5)))]
+
+
+def _words(source: Pair, documents: Weights, target: Pair) -> Weights:
     """Σ_d weight·P(t|d) over documents of `source`, in the terms of `target`."""
     index = source.index
-    words = documents.scaled(source.inverse_lengths[documents.ids]).through(index.document_terms)
+    tokens = index.forward.tokens(documents.ids)
+    shares = (documents.values / np.maximum(tokens.lengths, 1)).repeat(tokens.lengths)
+    words = Weights.total([Weights.of(tokens.ids, shares)])
     if source is target:
         return words
-    words = Weights.of(index.model_terms[words.ids], words.values).where(index.model_terms[words.ids] >= 0)
-    if index.language != target.index.language:
-        words = words.through(index.model.lexicons[index.language, target.index.language])
-    return words.through(target.words.model_to_index)
+    way = index.language, target.index.language
+    if target.model and way in target.model.lexicons:
+        known = Weights.of(index.model_terms[words.ids], words.values).where(index.model_terms[words.ids] >= 0)
+        return known.through(target.model.lexicons[way]).through(target.model_to_index)
+    ids = target.index.vocabulary.find(index.vocabulary.take(words.ids))
+    return Weights(ids, words.values).where(ids >= 0)
 
 
 def _distinctive(relevant: Weights, usual: np.ndarray, count: int) -> Weights:
-    relevant = relevant.where((relevant.values > usual[relevant.ids]) & (usual[relevant.ids] > 0))
-    return relevant.scaled(np.log(relevant.values / usual[relevant.ids])).top(count).normalized()
-
-
-def _add_gains(
-    postings: sparse.csr_array,
-    kept: Weights,
-    usual: np.ndarray,
-    gains: np.ndarray,
-    inverse_lengths: np.ndarray | None = None,
-) -> None:
-    for row, weight in zip(kept.ids.tolist(), kept.values.tolist(), strict=True):
-        entries = slice(postings.indptr[row], postings.indptr[row + 1])
-        documents = postings.indices[entries]
-        lifts = postings.data[entries] * np.float32(1 / (SMOOTHING * usual[row]))
-        if inverse_lengths is not None:
-            lifts *= inverse_lengths.take(documents)
-        lifts += 1
-        add_entries(documents, np.log(lifts, out=lifts), weight, gains)
+    above = (relevant.values > usual) & (usual > 0)
+    relevant = relevant.where(above)
+    return relevant.scaled(np.log(relevant.values / usual[above])).top(count).normalized()

@@ -1,19 +1,20 @@
 """From a file of topics to a TREC run, with a sidecar that says how it was made."""
 
 import logging
-import platform
 from collections.abc import Mapping, Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from clir_topics.errors import InputError
-from clir_topics.formats import clef_form, read_run, read_topics, write_run
+from clir_topics.evaluation.topic_ids import match_topic_ids
+from clir_topics.formats import read_qrels, read_run, trec_order, write_run
 from clir_topics.progress import progress_bar
 from clir_topics.retrieval.coverage import check_queries
-from clir_topics.retrieval.searcher import Hit, TopicSearcher
+from clir_topics.retrieval.query import Query
+from clir_topics.retrieval.searcher import Explanation, TopicSearcher
+from clir_topics.retrieval.sidecar import describe, recorded
+from clir_topics.retrieval.topic_set import TopicSet
 from clir_topics.storage.guard import StrPath, check_outputs, is_stream
-from clir_topics.version import __version__
 
 Run = dict[str, dict[str, float]]
 
@@ -24,39 +25,40 @@ logger = logging.getLogger(__name__)
 
 def search_topics(
     searcher: TopicSearcher,
-    topics: StrPath,
+    topics: StrPath | None = None,
     output: StrPath | None = None,
     *,
-    hits: int = 1000,
+    hits: int | None = None,
     run_tag: str | None = None,
     threads: int | None = None,
     **reading: Any,
 ) -> Run:
-    """Search for every topic, and write the run if `output` is given.
+    """Search for every topic, 1000 `hits` by default, and write the run if `output` is given.
 
-    `reading` is what `read_topics` takes: `fields`, `topic_source` and `encoding`.
+    `reading` holds the other fields of `TopicSet`, such as `fields` and `translated_topics`.
     """
-    protect_output(searcher, output, topics)
-    queries = read_topics(topics, language=searcher.topic_language, **reading)
-    known = check_queries(searcher, list(queries.values()))
-    qids = list(queries)
-    found: dict[str, list[Hit]] = {}
+    topic_set = TopicSet.of(searcher, topics, **reading)
+    _protect(searcher, output, topic_set.inputs)
+    hits = (searcher.sidecar.hits or 1000) if hits is None else hits
+    queries = topic_set.queries(searcher)
+    qids, read = list(queries), searcher.read(list(queries.values()))
+    known = check_queries(searcher, list(queries.values()), read)
+    run: Run = {}
     with progress_bar("Searching", "queries", len(qids)) as bar:
         for start in range(0, len(qids), _BATCH_QUERIES):
-            batch = qids[start : start + _BATCH_QUERIES]
-            found |= searcher.batch_search([queries[qid] for qid in batch], batch, hits, threads)
-            bar.update(len(batch))
-    if empty := [qid for qid in qids if not found[qid]]:
+            batch = slice(start, start + _BATCH_QUERIES)
+            run |= zip(qids[batch], map(dict, searcher.rank(read[batch], hits, threads)), strict=True)
+            bar.update(len(qids[batch]))
+    if empty := [qid for qid in qids if not run[qid]]:
         logger.warning("%d of %d queries have no hits, such as %s.", len(empty), len(qids), empty[0])
-    return _finish(
-        searcher, found, output, run_tag, {"topics": Path(topics).name, **reading, "hits": hits, "coverage": known}
-    )
+    _write(searcher, topic_set, run, output, run_tag, hits=hits, coverage=known)
+    return run
 
 
 def rerank_run(
     searcher: TopicSearcher,
-    run: StrPath | Mapping[str, Mapping[str, float]],
-    topics: StrPath,
+    run: StrPath | Mapping[str, Mapping[str, float]] | None = None,
+    topics: StrPath | None = None,
     output: StrPath | None = None,
     *,
     hits: int | None = None,
@@ -65,60 +67,75 @@ def rerank_run(
     **reading: Any,
 ) -> Run:
     """Rescore every document of `run`, and keep the best `hits` for each query, or all."""
-    path = None if isinstance(run, Mapping) else run
-    protect_output(searcher, output, topics, path)
-    queries = read_topics(topics, language=searcher.topic_language, **reading)
-    candidates = run if isinstance(run, Mapping) else read_run(run)
+    if run is None:
+        if not searcher.sidecar.reranked:
+            raise InputError("give --run, the run to rescore")
+        run, hits = searcher.sidecar.files("reranked")[0], hits or searcher.sidecar.hits
+    path, topic_set = None if isinstance(run, Mapping) else run, TopicSet.of(searcher, topics, **reading)
+    _protect(searcher, output, [*topic_set.inputs, path, path and f"{path}.json"])
+    queries, candidates = topic_set.queries(searcher), run if isinstance(run, Mapping) else read_run(run)
     if not candidates:
         raise InputError("this run holds no hits to rerank; check the path", path)
-    texts = {qid: _query_of(qid, queries, topics, path) for qid in candidates}
-    known = check_queries(searcher, list(texts.values()))
     try:
-        reranked = searcher.batch_rerank(list(texts.values()), list(candidates.values()), threads)
+        asked = [queries[topic_set.find(qid, queries)] for qid in candidates]
+        found = searcher.batch_rerank(asked, list(map(trec_order, candidates.values())), threads)
     except InputError as error:
         raise InputError(str(error), path) from None
-    found = {qid: own[:hits] for qid, own in zip(texts, reranked, strict=True)}
-    details = {"topics": Path(topics).name, **reading, "hits": hits, "reranked": path and Path(path).name}
-    return _finish(searcher, found, output, run_tag, details | {"coverage": known})
+    known = check_queries(searcher, asked)
+    reranked = {qid: dict(own[:hits]) for qid, own in zip(candidates, found, strict=True)}
+    source = output and path and recorded(path, Path(output).resolve().parent)
+    _write(searcher, topic_set, reranked, output, run_tag, hits=hits, coverage=known, reranked=source)
+    return reranked
 
 
-def protect_output(searcher: TopicSearcher, output: StrPath | None, *inputs: StrPath | None) -> None:
-    """Refuse an output that would replace an input, or a file of an index."""
+def explain_topic(
+    searcher: TopicSearcher,
+    topics: StrPath | None,
+    topic: str,
+    docids: Sequence[str] = (),
+    *,
+    qrels: StrPath | None = None,
+    hits: int = 10,
+    **reading: Any,
+) -> tuple[Query, list[Explanation]]:
+    """One topic's query, and why these documents rank where they do for it, best first.
+
+    With `qrels` they are its relevant documents, and by default its first `hits`.
+    """
+    topic_set = TopicSet.of(searcher, topics, **reading)
+    queries = topic_set.queries(searcher)
+    query = queries[qid := topic_set.find(topic, queries)]
+    if qrels is not None:
+        judgments = read_qrels(qrels)
+        grades = judgments.get(match_topic_ids(queries, judgments, str(qrels), "the topics").get(qid, ""), {})
+        relevant = [docid for docid, grade in grades.items() if grade > 0]
+        docids = [
+            docid for docid, number in zip(relevant, searcher.collection.find(relevant), strict=True) if number >= 0
+        ]
+        if not docids:
+            raise InputError(
+                f"no document of the index is relevant to topic {topic}; check the topic and the qrels", qrels
+            )
+        if len(docids) < len(relevant):
+            logger.warning("%d of the relevant documents are not in the index.", len(relevant) - len(docids))
+    explained = searcher.explanations(query, docids or [hit.docid for hit in searcher.search(query, hits)])
+    return query, sorted(explained, key=lambda one: one.rank or float("inf"))
+
+
+def tag_of(searcher: TopicSearcher, run_tag: str | None) -> str:
+    return run_tag or searcher.sidecar.run_tag or searcher.settings.scorer
+
+
+def _protect(searcher: TopicSearcher, output: StrPath | None, inputs: Sequence[StrPath | None]) -> None:
     if output is not None and not is_stream(output):
         check_outputs([output, f"{output}.json"], [*inputs, *searcher.inputs])
 
 
-def _query_of(qid: str, queries: Mapping[str, str], topics: StrPath, run: StrPath | None) -> str:
-    partners: Sequence[str] = [qid] if qid in queries else [key for key in queries if clef_form(key) == clef_form(qid)]
-    if len(partners) != 1:
-        raise InputError(f"the query {qid!r} is not in {topics}; give the topics that the run was made from", run)
-    return queries[partners[0]]
-
-
-def _finish(
-    searcher: TopicSearcher,
-    found: Mapping[str, list[Hit]],
-    output: StrPath | None,
-    run_tag: str | None,
-    details: Mapping[str, Any],
-) -> Run:
-    run = {qid: dict(hits) for qid, hits in found.items()}
+def _write(
+    searcher: TopicSearcher, topics: TopicSet, run: Run, output: StrPath | None, run_tag: str | None, **details: Any
+) -> None:
     if output is not None:
-        write_run(output, run, run_tag or searcher.settings.scorer, _sidecar(searcher) | dict(details))
-    return run
-
-
-def _sidecar(searcher: TopicSearcher) -> dict[str, Any]:
-    indexes = [
-        {"name": index.path.resolve().name, "language": index.language, "fingerprint": index.fingerprint}
-        for index in searcher.indexes
-    ]
-    packages = {name: version(name) for name in ("pyserini", "numpy", "numba")}
-    return {
-        "settings": searcher.settings.as_dict(),
-        "topic_language": searcher.topic_language,
-        "dictionaries": [Path(path).name for path in searcher.dictionaries],
-        "indexes": indexes,
-        "model": {"digest": searcher.indexes[0].model_digest, **searcher.model.settings},
-        "versions": {"clir-topics": __version__, "python": platform.python_version(), **packages},
-    }
+        folder, tag = Path(output).resolve().parent, tag_of(searcher, run_tag)
+        write_run(
+            output, run, tag, {**describe(searcher, folder), **topics.describe(folder), "run_tag": tag, **details}
+        )

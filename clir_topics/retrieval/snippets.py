@@ -1,37 +1,40 @@
 """The passage of a hit that best shows why it was found."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from clir_topics.lexicon import Weights
-from clir_topics.lucene import Analyzer
+from clir_topics.lucene import Token
+from clir_topics.retrieval.query import QueryLike
 from clir_topics.retrieval.searcher import TopicSearcher
 
 _WIDTH = 160
 _SEARCHED_CHARACTERS = 20_000
 
 
-def snippet(searcher: TopicSearcher, query: str, docid: str) -> str:
-    """One printable line. It is empty if the index stores no text."""
-    text = (searcher.text(docid) or "")[:_SEARCHED_CHARACTERS]
-    text = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
-    start = _best_start(searcher, query, docid, text) if len(text) > _WIDTH else 0
-    end = start + _WIDTH
-    if end < len(text) and (space := text.rfind(" ", end - 20, end)) > 0:
-        end = space
-    return ("… " if start else "") + text[start:end] + (" …" if end < len(text) else "")
+def snippets(searcher: TopicSearcher, query: QueryLike, docids: Sequence[str]) -> list[str]:
+    """One printable line for each document. It is empty if the index stores no text."""
+    read, wanted = searcher.read([query])[0], []
+    for number, index in enumerate(searcher.indexes):
+        evidence = searcher.scorer.evidence(read, number)
+        words = Weights.total(Weights.total(own.sources.values()).top(5) for own in evidence)
+        wanted.append(dict(zip(index.vocabulary.take(words.ids), words.values.tolist(), strict=True)))
+    lines = []
+    for docid in docids:
+        number, _ = searcher.collection.locate(docid)
+        text = (searcher.text(docid) or "")[:_SEARCHED_CHARACTERS]
+        text = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+        start = _best_start(searcher.indexes[number].reader.tokens(text), wanted[number]) if len(text) > _WIDTH else 0
+        end = start + _WIDTH
+        if end < len(text) and (space := text.rfind(" ", end - 20, end)) > 0:
+            end = space
+        lines.append(("… " if start else "") + text[start:end] + (" …" if end < len(text) else ""))
+    return lines
 
 
-def _best_start(searcher: TopicSearcher, query: str, docid: str, text: str) -> int:
-    number, _ = searcher.locate(docid)
-    index = searcher.indexes[number]
-    analyzer = Analyzer(index.analyzer)
-    if searcher.settings.is_lucene:
-        wanted = {token.term: 1.0 for token in analyzer.tokens(query)}
-    else:
-        mixture = searcher.mixtures[number]
-        words = Weights.total(mixture.evidence(term).words.top(5) for term in searcher.read([query])[0][number])
-        wanted = {index.terms[term]: weight for term, weight in zip(*words, strict=True)}
-    matches = [token for token in analyzer.tokens(text) if token.term in wanted]
+def _best_start(tokens: list[Token], wanted: Mapping[str, float]) -> int:
+    matches = [token for token in tokens if token.term in wanted]
     starts = [0, *(token.start for token in matches)]
     worth = [
         sum(wanted[term] for term in {token.term for token in matches if start <= token.start < start + _WIDTH - 20})

@@ -13,11 +13,12 @@ import xxhash
 from scipy import sparse
 
 from clir_topics.errors import InputError
-from clir_topics.storage.guard import StrPath, file_digest
+from clir_topics.storage.digests import file_digest, has_digest
+from clir_topics.storage.guard import StrPath
 from clir_topics.version import __version__
 
 # The format in which each kind is written. Earlier ones are still read.
-FORMAT_VERSIONS = {"model": 1, "checkpoint": 1, "topic index": 1}
+FORMAT_VERSIONS = {"model": 1, "checkpoint": 1, "topic index": 2}
 MANIFEST = "manifest.json"
 _MATRIX_PARTS = ("data", "indices", "indptr", "shape")
 
@@ -32,6 +33,7 @@ class Bundle:
     metadata: dict[str, Any]
     arrays: dict[str, np.ndarray]
     digest: str
+    version: int
 
     def strings(self, name: str) -> list[str]:
         return orjson.loads(self.arrays[name].data)
@@ -87,15 +89,25 @@ def open_bundle(path: StrPath, kind: str) -> Bundle:
     for name, digest in manifest["files"].items():
         file = folder / name
         damaged = InputError(f"this file is missing, cut short or edited; copy or build the {kind} again", file)
-        if not file.is_file() or file_digest(file) != digest:
+        if not (file.is_file() and has_digest(file, digest)):
             raise damaged
         try:
-            arrays[file.stem] = np.asarray(np.load(file, mmap_mode="r", allow_pickle=False))
+            arrays[file.stem] = _map(file)
         except ValueError:
             raise damaged from None
     if read_manifest(folder, kind)["digest"] != manifest["digest"]:
         raise InputError(f"the {kind} was replaced while it was being opened; try again", folder)
-    return Bundle(folder, manifest["metadata"], arrays, manifest["digest"])
+    return Bundle(folder, manifest["metadata"], arrays, manifest["digest"], manifest["format_version"])
+
+
+def map_arrays(folder: Path) -> dict[str, np.ndarray]:
+    """The arrays of a folder that is still being written, unchecked."""
+    return {file.stem: _map(file) for file in folder.glob("*.npy")}
+
+
+def is_current(folder: Path, kind: str) -> bool:
+    """Whether `folder` is in the format that would be written now."""
+    return read_manifest(folder, kind)["format_version"] == FORMAT_VERSIONS[kind]
 
 
 def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
@@ -139,6 +151,10 @@ def is_bundle(folder: Path, kind: str | None = None) -> bool:
     return kind in (None, found) and all(
         entry.name in written and (entry.is_file() or is_bundle(entry)) for entry in entries
     )
+
+
+def _map(file: Path) -> np.ndarray:
+    return np.asarray(np.load(file, mmap_mode="r", allow_pickle=False))
 
 
 def _plain_arrays(values: Mapping[str, Storable]) -> Iterator[tuple[str, np.ndarray]]:

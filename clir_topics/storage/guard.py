@@ -4,14 +4,12 @@ A file is known as ours by a receipt, the hidden `.NAME.written` beside it, whic
 So a file that the user has edited since is theirs. A folder is known by its manifest.
 """
 
-import hashlib
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-import xxhash
-
 from clir_topics.errors import InputError
+from clir_topics.storage.digests import file_digest
 
 StrPath = str | os.PathLike[str]
 
@@ -20,11 +18,6 @@ def beside(path: StrPath, purpose: str) -> Path:
     """The hidden sibling that holds a lock, a draft, a receipt or checkpoints for the output at `path`."""
     path = Path(path).resolve()
     return path.with_name(f".{path.name}.{purpose}")
-
-
-def file_digest(file: StrPath) -> str:
-    with open(file, "rb") as stream:
-        return hashlib.file_digest(stream, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
 
 
 def is_stream(path: StrPath) -> bool:

@@ -8,7 +8,8 @@ from clir_topics.cli import main
 from clir_topics.experiments.grid import run_experiment
 from clir_topics.formats import read_run
 from clir_topics.index import TopicIndex
-from clir_topics.retrieval.settings import fused_for
+from clir_topics.retrieval import Settings
+from clir_topics.retrieval.profile import Profile
 
 
 def verbs(outcome):
@@ -99,4 +100,4 @@ def test_an_experiment_searches_with_the_settings_that_search_would_choose(clef_
     )
     run_experiment(folder / "small.toml")
     (sidecar,) = folder.glob("small-results/runs/*/*.run.json")
-    assert json.loads(sidecar.read_text())["settings"] == fused_for(20).as_dict() | {"lambda": 0.9}
+    assert json.loads(sidecar.read_text())["settings"] == Settings.choose(None, Profile(20), lambda_=0.9).as_dict()

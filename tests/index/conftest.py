@@ -9,6 +9,7 @@ from clir_topics.formats import read_documents
 from clir_topics.index import TopicIndex
 from clir_topics.lucene import Analyzer, ranking
 from clir_topics.lucene.jvm import java_class, java_path
+from clir_topics.normalization import normalize
 from clir_topics.training import train
 from scripts.benchmarks.stock import stock_index
 
@@ -16,7 +17,9 @@ LOHELP = resources.files("clir_topics") / "experiments" / "lohelp"
 
 
 def first_documents(part, language, count):
-    return list(islice(read_documents(LOHELP / part / f"{language}.jsonl.gz"), count))
+    """Normalised, so that Pyserini's indexer makes the same terms of them as ours."""
+    documents = islice(read_documents(LOHELP / part / f"{language}.jsonl.gz"), count)
+    return [document._replace(text=normalize(document.text)) for document in documents]
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,6 @@
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,7 +10,7 @@ from distributed import LocalCluster
 from clir_topics.cli.index import command
 from clir_topics.errors import InputError
 from clir_topics.formats import Document
-from clir_topics.index import TopicIndex, build
+from clir_topics.index import TopicIndex, build, export_vectors
 from clir_topics.lucene import AnalyzerSpec, postings
 from clir_topics.storage.atomic import sole_writer
 from scripts.benchmarks.stock import stock_index
@@ -38,12 +36,10 @@ def test_a_stock_index_with_segments_and_deletions_gives_the_same_arrays(
 
     index = TopicIndex.build(tmp_path, model, "nl")
 
-    expected = contents(built)
-    if not stored:
-        del expected["first_positions.npy"]
-        assert index.first_positions is None
-    assert ("lacks one source of evidence" in caplog.text) == (not stored)
-    assert contents(index) == expected
+    assert index.has_order == bool(stored) == ("lacks one source of evidence" not in caplog.text)
+    different = {name for name, content in contents(built).items() if contents(index)[name] != content}
+    assert not different if stored else all(name.startswith(("forward", "term_champ", "has_")) for name in different)
+    assert (index.postings != built.postings).nnz == 0
     assert files(tmp_path).items() >= before.items()
 
 
@@ -51,7 +47,7 @@ def test_stored_text_that_was_not_indexed_gives_no_positions(model, dutch, tmp_p
     (tmp_path / "stop.txt").write_text("de\nhet\neen\n")
     stock_index(dutch, tmp_path / "nl", "-stemmer", "none", "-stopwords", str(tmp_path / "stop.txt"), "-storeRaw")
     said = AnalyzerSpec("nl", stemmer="none")
-    assert TopicIndex.build(tmp_path / "nl", model, "nl", analyzer=said).first_positions is None
+    assert not TopicIndex.build(tmp_path / "nl", model, "nl", analyzer=said).has_order
 
 
 def test_a_changed_index_is_refused_and_the_command_given_infers_only_what_is_new(
@@ -63,7 +59,7 @@ def test_a_changed_index_is_refused_and_the_command_given_infers_only_what_is_ne
     TopicIndex.build(stock_index(first, folder, *DUTCH, "-storePositions"), model, "nl")
     change(folder, ["gone", dutch[0].id], [dutch[0], *dutch[110:]], (*DUTCH, "-storePositions"))
 
-    with pytest.raises(InputError, match="changed since θ was written") as refusal:
+    with pytest.raises(InputError, match="changed since `index` read it") as refusal:
         TopicIndex.open(folder)
     mending = shlex.split(re.search("`clir-topics index (.*)`", str(refusal.value))[1])
     assert CliRunner().invoke(command, mending, catch_exceptions=False).exit_code == 0
@@ -137,7 +133,18 @@ def test_a_cluster_infers_the_same_theta(built, model, collection, contents, tmp
     assert contents(index) == contents(built)
 
 
-def test_opening_needs_no_numba(built):
-    code = "import sys, clir_topics.index as i; i.TopicIndex.open(sys.argv[1]); print('numba' in sys.modules)"
-    done = subprocess.run([sys.executable, "-c", code, built.path], capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("False\n", "")
+def test_a_model_can_be_added_later_and_an_update_keeps_it(built, model, collection, contents, change, tmp_path):
+    bare = TopicIndex.build(tmp_path / "nl", language="nl", input=collection)
+    assert bare.model is None and bare.terms == built.terms
+    with pytest.raises(InputError, match=r"needs topics.*index --model"):
+        export_vectors(bare.path, tmp_path / "vectors")
+    assert contents(TopicIndex.build(bare.path, model, "nl")) == contents(built)
+    change(bare.path, delete=built.docids[:1])
+    assert TopicIndex.build(bare.path, language="nl").model_digest == model.digest
+
+
+@pytest.mark.parametrize("stored", [(), ("-storeContents",)])
+def test_without_a_model_another_analyzer_is_still_noticed(dutch, tmp_path, stored):
+    assert len(TopicIndex.build(stock_index(dutch, tmp_path / "right", *DUTCH, *stored), language="nl")) == len(dutch)
+    with pytest.raises(InputError, match="look like those of `--language nl --analyzer en`"):
+        TopicIndex.build(stock_index(dutch, tmp_path / "wrong", *stored), language="nl")

@@ -2,42 +2,44 @@ import os
 import shutil
 import threading
 from collections import Counter
+from itertools import chain
 
 import numpy as np
 import pytest
 
 from clir_topics.errors import InputError
 from clir_topics.formats import Document
-from clir_topics.index import TopicIndex, disk_matrix, mixtures
+from clir_topics.index import TopicIndex, mixtures, on_disk
 from clir_topics.lucene import Analyzer, postings
 from scripts.benchmarks.stock import stock_index
 
 
-def test_counts_and_first_positions_equal_the_analyzers(built, dutch):
+@pytest.mark.parametrize("direct", [True, False])
+def test_terms_their_order_and_counts_equal_the_analyzers(built, dutch, as_file, tmp_path, direct):
     texts = {document.id: document.text for document in dutch}
+    if not direct:  # more terms than fit in one unit of the forward index
+        texts["zz"] = " ".join(f"w{number}" for number in range(70_000))
+        built = TopicIndex.build(tmp_path / "nl", None, "nl", as_file(list(map(Document, texts, texts.values()))))
     analyzed = [[t.term for t in tokens] for tokens in Analyzer("nl").tokens_of([texts[d] for d in sorted(texts)])]
     assert (built.docids, built.terms) == (sorted(texts), sorted({term for text in analyzed for term in text}))
     assert built.lengths.tolist() == list(map(len, analyzed))
-    assert dict(zip(built.terms, built.term_counts, strict=True)) == sum(map(Counter, analyzed), Counter())
-    entries = built.postings.tocoo()
-    for term, row, frequency, first in zip(*entries.coords, entries.data, built.first_positions, strict=True):
-        place = analyzed[row].index(built.terms[term])
-        assert (frequency, first) == (analyzed[row].count(built.terms[term]), place if place < 64 else 255)
-    assert built.postings.has_sorted_indices and built.document_terms.has_sorted_indices
-    assert (built.document_terms != built.postings.T).nnz == 0
+    tokens = built.forward.tokens(built.rows)
+    assert [built.vocabulary.take(tokens[row]) for row in built.rows] == analyzed
+    assert dict(zip(built.terms, built.term_counts, strict=True)) == Counter(chain(*analyzed))
+    assert dict(zip(built.terms, built.document_counts, strict=True)) == Counter(chain(*map(set, analyzed)))
+    assert built.postings.sum(axis=1).tolist() == built.term_counts.tolist()
 
 
 def test_theta_is_the_models_inference(built, model):
     inferred = model.infer_texts([built.text(docid) for docid in built.docids], "nl")
-    for stored, by_topic, expected in zip(built.mixtures, built.topic_postings, inferred, strict=True):
+    for stored, expected in zip(built.mixtures, inferred, strict=True):
         np.testing.assert_array_equal(stored.dense(), expected.dense())
-        assert (by_topic != stored.weights.T).nnz == 0
 
 
 def test_threads_blocks_and_input_order_change_nothing(built, model, dutch, as_file, contents, tmp_path, monkeypatch):
     monkeypatch.setattr(postings, "_BATCH_TOKENS", 3000)
-    monkeypatch.setattr(disk_matrix, "BLOCK_ENTRIES", 1000)
-    monkeypatch.setattr(mixtures, "CHUNK_POSTINGS", 2000)
+    monkeypatch.setattr(on_disk, "BLOCK_KEYS", 1000)
+    monkeypatch.setattr(mixtures, "CHUNK_TOKENS", 2000)
     again = TopicIndex.build(tmp_path / "nl", model, "nl", [as_file(dutch[70:]), as_file(dutch[:70])], threads=3)
     assert contents(again) == contents(built)
 
@@ -49,12 +51,6 @@ def test_empty_documents_keep_their_place_with_the_prior(model, dutch, as_file, 
     assert (index.docids[:2], index.lengths[:2].tolist(), len(index)) == (["#blank", "#stop"], [0, 0], 7)
     np.testing.assert_allclose(index.mixtures[0].dense()[:2], np.full((2, 8), 1 / 8))
     assert "empty or all stop words: 2" in caplog.text
-
-
-def test_a_frequency_past_the_stored_range_does_not_wrap(model, as_file, tmp_path, caplog):
-    index = TopicIndex.build(tmp_path / "nl", model, "nl", as_file([Document("a", "tabel " * 66_000)]))
-    assert index.postings.data.tolist() == index.lengths.tolist() == [65_535]
-    assert "over 65535 times" in caplog.text
 
 
 @pytest.mark.parametrize(("docid", "message"), [("a b", "'a b' cannot go in a run"), ("x", "occurs twice")])
@@ -78,7 +74,7 @@ def test_an_index_works_when_moved_and_its_model_deleted(built, model_folder, co
     assert moved.lucene.search("tabel", Analyzer("nl")) == built.lucene.search("tabel", Analyzer("nl")) != []
 
 
-@pytest.mark.parametrize("name", ["postings.indices.npy", "manifest.json", "model/nl.terms.npy"])
+@pytest.mark.parametrize("name", ["forward.units.npy", "manifest.json", "model/nl.terms.npy"])
 def test_a_truncated_file_is_named_and_overwriting_mends_it(built, model, contents, tmp_path, name):
     copy = shutil.copytree(built.path, tmp_path / "nl")
     os.truncate(copy / "clir-topics" / name, 200)
@@ -87,8 +83,8 @@ def test_a_truncated_file_is_named_and_overwriting_mends_it(built, model, conten
     assert contents(TopicIndex.build(copy, model, "nl", overwrite=True)) == contents(built)
 
 
-def test_an_index_without_theta_says_how_to_add_it(dutch, tmp_path):
-    with pytest.raises(InputError, match="no θ yet; add it with `clir-topics index --model"):
+def test_a_bare_lucene_index_says_how_to_take_it_over(dutch, tmp_path):
+    with pytest.raises(InputError, match="not been taken over yet; run `clir-topics index --language"):
         TopicIndex.open(stock_index(dutch[:2], tmp_path))
 
 

@@ -13,9 +13,9 @@ from clir_topics.lucene import AnalyzerSpec
 STOPPED = """
 import itertools, os, sys
 from clir_topics.cli import main
-from clir_topics.index import build, collection, counts, mixtures
+from clir_topics.index import build, collection, mixtures, term_writer
 from clir_topics.storage import atomic
-collection.COMMIT_SECONDS, collection._BATCH_CHARACTERS, mixtures.CHUNK_POSTINGS = 0, 20_000, 2000
+collection.COMMIT_SECONDS, collection._BATCH_CHARACTERS, mixtures.CHUNK_TOKENS = 0, 20_000, 2000
 owner, name, calls, number = {owner}, {name!r}, itertools.count(1), {signal}
 original = getattr(owner, name)
 def stopping(*arguments):
@@ -48,7 +48,7 @@ def rebuild(old, model_folder, collection):
     [
         ("collection.LuceneWriter", "add", 3, signal.SIGKILL, False),
         ("collection.LuceneWriter", "add", 2, signal.SIGINT, False),
-        ("counts.Counts", "write_first_positions", 1, signal.SIGKILL, False),
+        ("term_writer.TermWriter", "write", 1, signal.SIGKILL, False),
         ("mixtures.MixtureWriter", "_save", 2, signal.SIGKILL, False),
         ("build.shutil", "move", 1, signal.SIGKILL, False),
         ("atomic", "_exchange", 1, signal.SIGKILL, True),
@@ -62,7 +62,7 @@ def test_a_stopped_build_leaves_a_whole_index_and_resumes_to_the_same_result(
     assert done.returncode == (1 if stop == signal.SIGINT else -stop), done.stderr
     assert len(TopicIndex.open(old.path)) == (len(built) if published else 1)
 
-    monkeypatch.setattr(mixtures, "CHUNK_POSTINGS", 2000)
+    monkeypatch.setattr(mixtures, "CHUNK_TOKENS", 2000)
     resumed = TopicIndex.build(old.path, model, "nl", collection, overwrite=True, resume=True)
 
     assert contents(resumed) == contents(built)

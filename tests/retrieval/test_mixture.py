@@ -134,19 +134,23 @@ def test_fused_mixes_its_sources_term_by_term_with_leads_and_a_length_prior(help
     searcher = TopicSearcher(help_index, "en", settings=settings)
     tf, lengths = dense.tf.copy(), dense.lengths.ravel().copy()
     for document, text in enumerate(dense.texts):
-        for place, term in enumerate(text[:64]):
+        for place, term in enumerate(text[:48]):
             bonus = settings.lead * np.exp(-place / 10)
-            tf[document, dense.columns[term]] += bonus * (text.index(term) == place)
+            tf[document, dense.columns[term]] += bonus
             lengths[document] += bonus
     models = (tf + 200 * dense.collection) / (lengths[:, None] + 200)
-    terms = {term.word: term for term in searcher.read([QUERY])[0][0]}
+    said = {word: sources for word, sources, _ in searcher.scorer.evidence(searcher.read([QUERY])[0], 0)}
 
     def probability(word):
-        weights = np.bincount(*searcher.mixtures[0].evidence(terms[word]).words, len(dense.columns))
+        weights = sum((np.bincount(*terms, len(dense.columns)) for terms in said[word].values()), 0 * dense.collection)
         mixed = 0.7 * (models @ weights if weights.any() else FLOOR) + 0.3 * dense.muptm(word)
         return (1 - settings.background) * mixed + settings.background * dense.in_english(word) + settings.floor
 
-    prior = settings.length_prior * np.sqrt(5) * np.log((lengths + 1) / (lengths + 1).mean())
+    prior = (
+        settings.length_prior
+        * np.sqrt(5)
+        * np.log((lengths + 1) / (dense.lengths.mean() + settings.lead * np.exp(-np.arange(48) / 10).sum() + 1))
+    )
     english, ids = dense.model.vocabularies["en"], np.array([dense.id(word) for word in dense.words])
     bursts = (
         (english.counts[ids] * (ids >= 0) + 3) / (english.document_counts[ids] * (ids >= 0) + 2.5)

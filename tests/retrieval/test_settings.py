@@ -8,7 +8,8 @@ from clir_topics.retrieval import SCORERS, Settings
 def test_saved_settings_read_back_and_options_win(tmp_path, scorer):
     SCORERS[scorer].save(tmp_path / "settings.json")
     assert Settings.choose(tmp_path / "settings.json") == SCORERS[scorer]
-    assert Settings.choose(tmp_path / "settings.json", mu=7, lambda_=None).mu == 7
+    name = next(name for name in SCORERS[scorer].values if SCORERS[scorer].uses(name) or name == "lambda_")
+    assert Settings.choose(tmp_path / "settings.json", **{name: 0.25, "b": None}).values[name] == 0.25
 
 
 @pytest.mark.parametrize(
@@ -17,10 +18,10 @@ def test_saved_settings_read_back_and_options_win(tmp_path, scorer):
         ('{\n"mu": }', "line 2: this is not JSON"),
         ("[]", "expected settings"),
         ('{"settings": 3}', "expected settings"),
-        ('{"lamda": 0.5}', "did you mean 'lambda'"),
-        ('{"lambda": 1.5}', "from 0 to 1"),
+        ('{"lamda": 0.5}', "did you mean lambda"),
+        ('{"lambda": 1.5}', "from 0 up to 1"),
         ('{"mu": "high"}', "give a number"),
-        ('{"mu": NaN}', "give a number"),
+        ('{"mu": NaN}', "not JSON"),
         ('{"feedback_words": 2.5}', "whole number"),
         ('{"scorer": "bm26"}', "is no scorer"),
     ],

@@ -1,0 +1,237 @@
+"""The forward index: each document's terms in order, from which any document is scored exactly.
+
+A term is stored as its *code*, its rank by frequency. A code under DIRECT takes one 16-bit unit. A rarer one takes two:
+DIRECT plus its low 12 bits, then the rest. A query gives each of its codes a *slot*, and slot 0 to all others.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numba import float32, njit, uint64
+
+from clir_topics.lexicon import Weights
+from clir_topics.models.simd import LANES, load, log, prefetch, splat, store, total
+from clir_topics.tokens import Tokens
+
+DIRECT = 0xF000
+# Slots are 16-bit numbers, and LANES columns share them.
+MOST_TERMS = 4000
+# How much a word counts as one of a document's first, by its place.
+OPENING = np.exp(-np.arange(48, dtype=np.float32) / 10)
+_AHEAD = 6
+
+
+class ForwardIndex:
+    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self._units, self._starts = arrays["forward.units"], arrays["forward.starts"]
+        self.codes, self.by_frequency = arrays["codes"], arrays["by_frequency"]
+
+    def tokens(self, rows: np.ndarray) -> Tokens:
+        """The term ids of these documents."""
+        return Tokens(*_decode(self._units, self._starts, rows, self.by_frequency))
+
+    def slots(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+        """The two tables by which a kernel finds slots, the slot of each of `terms`, and the number of slots."""
+        codes = self.codes[terms]
+        rare = np.unique(codes[codes >= DIRECT])
+        return rare, *_assign_slots(codes, rare)
+
+
+class WeightedCounts:
+    """Σ_t weight·tf(t, d) for up to LANES columns of weights, in one pass over each document."""
+
+    def __init__(self, forward: ForwardIndex, columns: Sequence[Weights]) -> None:
+        ids, values = (np.concatenate(parts) for parts in zip(*columns, strict=True))
+        rare, table, slots, size = forward.slots(ids)
+        weights = np.zeros((size, LANES), np.float32)
+        weights[slots, np.arange(len(columns)).repeat([column.size for column in columns])] = values
+        self._tables, self._columns = (forward._units, forward._starts, rare, table, weights.ravel()), len(columns)
+
+    def of(self, rows: np.ndarray, lead: float = 0, stride: int = 0, worth: np.ndarray | None = None) -> np.ndarray:
+        """The sums over each document and over its best passage: 2 by columns by `rows`.
+
+        In the first, a word counts 1 + `lead`·OPENING[place] times. A passage is two neighbouring stretches of `stride`
+        words, and the best has the largest Σ_column worth[0]·log(1 + worth[1]·sum). With no `stride` there is none.
+        """
+        padded = np.zeros((2, LANES), np.float32)
+        if worth is not None:
+            padded[:, : self._columns] = worth
+        sums = np.empty((2, self._columns, len(rows)), np.float32)
+        _add_up(*self._tables, rows, np.float32(lead) * OPENING, stride, padded.ravel(), sums)
+        return sums
+
+
+class Lifts:
+    """Σ_t weight·log(1 + scale·tf(t, d) / |d|), over distinct terms."""
+
+    def __init__(self, forward: ForwardIndex, terms: Weights, scales: np.ndarray) -> None:
+        rare, table, slots, size = forward.slots(terms.ids)
+        by_slot = np.zeros((2, -(-size // LANES) * LANES), np.float32)
+        by_slot[:, slots] = terms.values, scales
+        self._tables = forward._units, forward._starts, rare, table, by_slot[0], by_slot[1]
+
+    def of(self, rows: np.ndarray) -> np.ndarray:
+        return _lift(*self._tables, rows)
+
+
+@njit(cache=True, nogil=True)
+def encode(codes: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The units of documents whose codes lie between `offsets`, and how many each document has."""
+    units, sizes, size = np.empty(2 * len(codes), np.uint16), np.empty(len(offsets) - 1, np.int64), 0
+    for document in range(len(sizes)):
+        start = size
+        for code in codes[offsets[document] : offsets[document + 1]]:
+            if code >= DIRECT:
+                units[size] = DIRECT | code & 0xFFF
+                size += 1
+            units[size] = code >> 12 if code >= DIRECT else code
+            size += 1
+        sizes[document] = size - start
+    return units[:size], sizes
+
+
+@njit(cache=True, nogil=True)
+def _decode(units: np.ndarray, starts: np.ndarray, rows: np.ndarray, terms: np.ndarray) -> tuple[np.ndarray, ...]:
+    most = 0
+    for row in rows:
+        most += starts[row + 1] - starts[row]
+    ids, offsets, size = np.empty(most, np.int32), np.zeros(len(rows) + 1, np.int64), 0
+    for number, row in enumerate(rows):
+        at = starts[row]
+        while at < starts[row + 1]:
+            code = np.int64(units[at])
+            if code >= DIRECT:
+                at += 1
+                code = code & 0xFFF | np.int64(units[at]) << 12
+            ids[size] = terms[code]
+            size += 1
+            at += 1
+        offsets[number + 1] = size
+    return ids[:size], offsets
+
+
+@njit(cache=True, nogil=True)
+def _assign_slots(codes: np.ndarray, rare: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
+    """A rare code's slot is its place in `rare`, from 1. The table only marks its first unit as worth a search."""
+    table, slots, size = np.zeros(2**16, np.uint16), np.empty(len(codes), np.int64), len(rare) + 1
+    for entry, code in enumerate(codes):
+        if code >= DIRECT:
+            table[DIRECT | code & 0xFFF] = 1
+            slots[entry] = np.searchsorted(rare, code) + 1
+            continue
+        if not table[code]:
+            table[code] = size
+            size += 1
+        slots[entry] = table[code]
+    return table, slots, size
+
+
+@njit(cache=True, nogil=True)
+def _room(starts: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Where the documents' units start and end, and room for the slots of the longest."""
+    begins, ends, most = np.zeros(len(rows) + _AHEAD, np.uint64), np.zeros(len(rows) + _AHEAD, np.uint64), 0
+    for number, row in enumerate(rows):
+        begins[number], ends[number] = starts[row], starts[row + 1]
+        most = max(most, starts[row + 1] - starts[row])
+    return begins, ends, np.empty(most + 1, np.uint32)
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _read(
+    units: np.ndarray,
+    begins: np.ndarray,
+    ends: np.ndarray,
+    number: int,
+    rare: np.ndarray,
+    table: np.ndarray,
+    all_terms: bool,
+    slots: np.ndarray,
+) -> tuple[int, int]:
+    """Put a document's slots in `slots`, with or without the zeros. Returns how many, and the document's length."""
+    for ahead in range(begins[number + _AHEAD], min(ends[number + _AHEAD], begins[number + _AHEAD] + uint64(640)), 32):
+        prefetch(units, ahead)
+    at, end, size, one = begins[number], ends[number], uint64(0), uint64(1)
+    length = end - at
+    while at < end:
+        unit = units[at]
+        slot = np.uint32(table[unit])
+        at += one
+        if unit >= DIRECT:
+            if slot:
+                code = unit & 0xFFF | np.int64(units[at]) << 12
+                place = np.searchsorted(rare, code)
+                slot = np.uint32(place + 1 if place < len(rare) and rare[place] == code else 0)
+            at += one
+            length -= one
+        slots[size] = slot
+        size += uint64(all_terms or slot != 0)
+    return int(np.int64(size)), int(np.int64(length))
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _add_up(
+    units: np.ndarray,
+    starts: np.ndarray,
+    rare: np.ndarray,
+    table: np.ndarray,
+    weights: np.ndarray,
+    rows: np.ndarray,
+    bonuses: np.ndarray,
+    stride: int,
+    worth: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    begins, ends, slots = _room(starts, rows)
+    lanes, nothing, one = np.empty(2 * LANES, np.float32), splat(float32(0)), splat(float32(1))
+    for number in range(len(rows)):
+        length, _ = _read(units, begins, ends, number, rare, table, True, slots)
+        whole, before, passage, most = nothing, nothing, nothing, float32(0)
+        step = stride if stride else max(length, 1)
+        for start in range(0, length, step):
+            stretch = nothing
+            for place in range(uint64(start), uint64(min(start + step, length))):
+                stretch = stretch + load(weights, slots[place] * LANES)
+            whole = whole + stretch
+            if stride:
+                value = total(load(worth, 0) * log(one + load(worth, LANES) * (before + stretch)))
+                if value > most:
+                    most, passage = value, before + stretch
+                before = stretch
+        if bonuses[0]:
+            for place in range(uint64(min(len(bonuses), length))):
+                whole = whole + splat(bonuses[place]) * load(weights, slots[place] * LANES)
+        store(lanes, 0, whole)
+        store(lanes, LANES, passage)
+        for column in range(sums.shape[1]):
+            sums[0, column, number], sums[1, column, number] = lanes[column], lanes[LANES + column]
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _lift(
+    units: np.ndarray,
+    starts: np.ndarray,
+    rare: np.ndarray,
+    table: np.ndarray,
+    weights: np.ndarray,
+    scales: np.ndarray,
+    rows: np.ndarray,
+) -> np.ndarray:
+    begins, ends, slots = _room(starts, rows)
+    counts, lifts = np.zeros(len(weights), np.float32), np.empty(len(rows), np.float32)
+    for number in range(len(rows)):
+        found, length = _read(units, begins, ends, number, rare, table, False, slots)
+        share = float32(1) / float32(max(length, 1))
+        for slot in slots[:found]:
+            counts[slot] += share
+        lifts[number] = take_lift(counts, weights, scales)
+    return lifts
+
+
+@njit(cache=True, nogil=True, inline="always")
+def take_lift(values: np.ndarray, weights: np.ndarray, scales: np.ndarray) -> float:
+    """Σ weights·log(1 + scales·values), over whole vectors. It leaves `values` at zero."""
+    lift = splat(float32(0))
+    for start in range(0, len(values), LANES):
+        lift = lift + load(weights, start) * log(splat(float32(1)) + load(scales, start) * load(values, start))
+        store(values, start, splat(float32(0)))
+    return total(lift)

@@ -1,0 +1,96 @@
+"""The named scorers, each assembled from a scorer, its sources and perhaps feedback."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, get_type_hints
+
+from clir_topics.retrieval.feedback import Feedback
+from clir_topics.retrieval.parameters import Parameters, Weight
+from clir_topics.retrieval.profile import Profile
+from clir_topics.retrieval.scorers.base import Scorer
+from clir_topics.retrieval.scorers.bm25 import TranslatedBM25
+from clir_topics.retrieval.scorers.likelihood import Likelihood
+from clir_topics.retrieval.scorers.lucene import BM25, QLD, RM3
+from clir_topics.retrieval.sources.aligned import Aligned
+from clir_topics.retrieval.sources.base import Source
+from clir_topics.retrieval.sources.cognates import Cognates
+from clir_topics.retrieval.sources.combined import BackOff, Blend
+from clir_topics.retrieval.sources.compounds import Compounds
+from clir_topics.retrieval.sources.induced import Induced
+from clir_topics.retrieval.sources.listed import Listed
+from clir_topics.retrieval.sources.shared import Shared
+
+
+@dataclass(frozen=True)
+class Preset:
+    """`values` are the settings that differ from the parts' defaults, or a function that suits them to a collection."""
+
+    scorer: type[Scorer]
+    sources: BackOff = field(default_factory=BackOff.of)
+    values: Mapping[str, Any] | Callable[[Profile], Mapping[str, Any]] = field(default_factory=dict)
+    feedback: bool = False
+
+    def with_source(self, source: type[Source], weight: float = 1) -> "Preset":
+        return replace(self, sources=self.sources.with_source(source, weight))
+
+    @property
+    def parts(self) -> list[type[Parameters]]:
+        return [*self.scorer.parameters, *Feedback.parameters * self.feedback]
+
+    @cached_property
+    def kinds(self) -> dict[str, Any]:
+        """The type of each setting."""
+        own = {name: kind for part in self.parts for name, kind in get_type_hints(part, include_extras=True).items()}
+        return own | dict.fromkeys(self.sources.weights, Weight)
+
+    def defaults(self, profile: Profile) -> dict[str, Any]:
+        own = {field.name: field.default for part in self.parts for field in fields(part)}
+        return {**own, **self.sources.weights, **(self.values(profile) if callable(self.values) else self.values)}
+
+
+def _fused(profile: Profile) -> dict[str, Any]:
+    """A document of a sentence or two has no opening, makes poor feedback, and cannot do without topics."""
+    length = profile.mean_length
+    fullness = min(max((length - 15) / 25, 0.2), 1)
+    lead = round(5 * fullness, 2)
+    return {
+        "lambda_": round(0.5 + 0.25 * fullness, 2) if profile.has_topics else 1,
+        "mu": round((length + 10 * lead) * math.sqrt(length / 90), 1),
+        "background": 0.02,
+        "floor": 5e-6,
+        "tolerance": 0.02,
+        "burstiness": 0.5,
+        "translated": 0.3,
+        "lead": lead,
+        "length_prior": round(0.2 * fullness, 3),
+        "feedback": round(2 * fullness, 2),
+        "feedback_keeps": 3,
+    }
+
+
+def _mixture(sources: BackOff, **values: Any) -> Preset:
+    return Preset(Likelihood, sources, values, feedback=True)
+
+
+# The tutorial's scorers translate only the words that the index lacks. PSQ translates whenever it can.
+_UNTRANSLATED = BackOff.of({Shared: 1}, {Listed: 0}, {Induced: 0})
+_LEXICON = BackOff.of({Shared: 1}, {Listed: 1}, {Induced: 1})
+_PSQ = BackOff.of({Aligned: 1, Listed: 1}, {Shared: 1})
+_ALL = Blend.of({Shared: 0.5, Aligned: 1, Induced: 0, Listed: 0.7, Cognates: 0.7, Compounds: 0.6})
+
+PRESETS = {
+    "bm25": Preset(BM25),
+    "bm25-rm3": Preset(RM3),
+    "bm25-translated": Preset(TranslatedBM25, _PSQ),
+    "qld": Preset(QLD),
+    "unigram": _mixture(_UNTRANSLATED),
+    "muptm": _mixture(_UNTRANSLATED, lambda_=0),
+    "muptm-unigram": _mixture(_UNTRANSLATED, lambda_=0.5),
+    "lexicon": _mixture(_LEXICON),
+    "muptm-lexicon": _mixture(_LEXICON, lambda_=0.5),
+    "psq": _mixture(_PSQ, mu=0, background=0.1),
+    "relevance": _mixture(_UNTRANSLATED, lambda_=0.5, feedback=1),
+    "fused": Preset(Likelihood, _ALL, _fused, feedback=True),
+}

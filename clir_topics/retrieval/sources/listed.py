@@ -1,0 +1,53 @@
+"""The translations that the user's dictionaries list."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from clir_topics.lexicon import Dictionary, Weights
+from clir_topics.retrieval.query import QueryTerm
+from clir_topics.retrieval.sources.aligned import Aligned
+from clir_topics.retrieval.sources.base import Source, novelty
+
+HALF_KNOWN = 10
+
+
+class Listed(Source):
+    name = "dictionary"
+    serves_one_language = False
+
+    def translations(self, term: QueryTerm) -> Weights:
+        """The mean over the dictionaries that know the term."""
+        found = [
+            Weights.total(map(dictionary.likelihoods, term.phrases)).through(to_index)
+            for dictionary, to_index in zip(self.pair.dictionaries, self._to_index, strict=True)
+            if term.phrases
+        ]
+        return Weights.total(found).scaled(1 / max(sum(one.size > 0 for one in found), 1))
+
+    def trusted(self, term: QueryTerm) -> Weights:
+        """What the aligned lexicon lacks, for words that training saw seldom or that the collection uses far more."""
+        terms = self.said(term)
+        if not terms.size:
+            return terms
+        in_training = self.pair.seen(terms.ids) / self.pair.size
+        foreignness = np.maximum(1 - in_training / self.index.probabilities(terms.ids), 0) ** 3
+        wanted = terms.scaled(np.maximum(novelty(self.language.seen(term.term), HALF_KNOWN), foreignness))
+        lacking = Weights.total([wanted, self.pair.part(Aligned).believed(term).scaled(-1)])
+        return lacking.where(lacking.values > 0)
+
+    @cached_property
+    def _to_index(self) -> list[sparse.csr_array]:
+        return list(map(self._shared_out, self.pair.dictionaries))
+
+    def _shared_out(self, dictionary: Dictionary) -> sparse.csr_array:
+        """Phrases by index terms. One of several words is shared out among them, most to the rarest."""
+        phrases = dictionary.phrases
+        owners = np.arange(len(phrases)).repeat([phrase.count(" ") + 1 for phrase in phrases])
+        ids = self.index.vocabulary.find(" ".join(phrases).split(" "))
+        whole = np.bincount(owners, ids < 0)[owners] == 0
+        owners, ids = owners[whole], ids[whole]
+        shares = 1 / self.index.term_counts[ids]
+        shares /= np.bincount(owners, shares)[owners]
+        return sparse.csr_array((shares, (owners, ids)), (len(phrases), len(self.index.vocabulary)))
