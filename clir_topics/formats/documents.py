@@ -26,8 +26,14 @@ def read_documents(
     sources: StrPath | Sequence[StrPath], *, language: str | None = None, encoding: str | None = None
 ) -> Iterator[Document]:
     """Stream the documents of files, folders, archives or ir_datasets ids. An id may occur only once."""
+    labels: dict[str | None, None] = {}
     for record in read_records(sources, language, encoding):
+        labels[record.label] = None
         yield Document(record.id, record.text, record.label)
+    spellings: dict[str, str] = {}
+    for label in filter(None, labels):
+        if (other := spellings.setdefault(label.casefold().rstrip("."), label)) != label:
+            log.warning("The labels %s and %s count as two classes; if they are one, spell them alike", other, label)
 
 
 def read_records(

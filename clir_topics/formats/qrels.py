@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from clir_topics.errors import InputError
 from clir_topics.formats.datasets import dataset_judgments, find_dataset, from_pyserini
@@ -10,7 +11,7 @@ from clir_topics.formats.text import TextFile, open_text, quoted
 from clir_topics.formats.trec_columns import DIGITS, by_query, trec_rows
 from clir_topics.storage.atomic import StrPath
 
-_GRADE = re.compile(r"([-+]?[0-9]{1,9})(?:\.0*)?(?:[Ee]\+0+)?")
+_grade = lru_cache(re.compile(r"([-+]?[0-9]{1,9})(?:\.0*)?(?:[Ee]\+0+)?").fullmatch)
 
 
 def read_qrels(source: StrPath) -> dict[str, dict[str, int]]:
@@ -28,7 +29,7 @@ def read_qrels(source: StrPath) -> dict[str, dict[str, int]]:
 def _judgments(file: TextFile) -> Iterator[tuple[int, str, str, int]]:
     rows = _clirmatrix_rows(file) if is_json(file) else trec_rows(file, _columns, "query 0 docid grade")
     for line, query, docid, grade in rows:
-        if not (number := _GRADE.fullmatch(grade)):
+        if not (number := _grade(grade)):
             raise file.error(f"the grade {quoted(grade)} is not a whole number; correct it", line)
         yield line, query, docid, int(number[1])
 

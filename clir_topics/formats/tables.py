@@ -34,10 +34,14 @@ def dialect(file: TextFile, is_header: Callable[[list[str]], bool]) -> tuple[str
 
     The header shows the separator. Without one it is a tab, except in CSV: there, whatever ends the first cell.
     """
+    above: set[tuple[str, int]] = set()  # the shapes of full rows: below one of its own shape, a row is data
     for number, line in enumerate(file.head.split("\n", _HEADER_LINES)[:_HEADER_LINES], 1):
-        for separator in "\t,;" if len(line) < 5000 else "":
-            if separator in line and is_header([column_name(cell) for cell in line.split(separator)]):
+        for separator in "\t" if "\t" in line else ",;":
+            names = [column_name(cell) for cell in line[:_MAX_COLUMNS].split(separator)]
+            if len(names) > 1 and (separator, len(names)) not in above and is_header(names):
                 return separator, number
+            if all(names) and line[0] != "#":
+                above.add((separator, len(names)))
     is_csv = file.suffix == "csv" or (file.suffix == "tsv" and "\t" not in file.head)
     first = is_csv and re.match(r'(?:#.*+\n)*+(?:"[^"]*+"|[^\t,;])*+([\t,;])', file.head)
     return first[1] if first else "\t", 0
@@ -123,8 +127,8 @@ def id_key(keys: Iterable[str], names: Sequence[str]) -> str | None:
 
 def names_columns(names: list[str], ids: Sequence[str], texts: Callable[[str], object]) -> bool:
     """Whether a row is a header of ids and texts. One word such as "text" could be a text, and two follow an id."""
-    known = {name for name in names if name in ids or texts(name) or name.endswith("id")}
-    return names[0] in ids or (len(known) > 1 and re.fullmatch(r"\D{3,}|", names[0]) is not None)
+    known = len({name for name in names if texts(name)}) + any(name in ids or name.endswith("id") for name in names)
+    return names[0] in ids or (known > 1 and re.fullmatch(r"\D{3,}|", names[0]) is not None)
 
 
 def write_table(path: StrPath, rows: Iterable[Iterable[object]]) -> None:

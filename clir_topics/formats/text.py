@@ -72,8 +72,8 @@ class TextFile:
             if len(rest) == line_limit:
                 raise self.error(f"a line is longer than the limit of {line_limit:,} characters; split it")
             block = self._mended(block, line) if _BROKEN in block else block
-            # Files joined with `cat` keep their byte-order marks.
-            yield line, (block.replace("\r\n", "\n") if "\r" in block else block).replace("\n\ufeff", "\n")
+            block = block.replace("\r\n", "\n") if "\r" in block else block
+            yield line, block.replace("\n\ufeff", "\n") if "\ufeff" in block else block  # files joined with `cat`
             line, block = line + block.count("\n"), self._text.read(_BLOCK_CHARACTERS).removeprefix("\ufeff")
 
     def all_lines(self) -> Iterator[tuple[int, str]]:

@@ -43,7 +43,7 @@ def read_topic_fields(
     """
     records = _records(source, language, encoding)
     chosen = _from_source(_in_language(records, language, source), topic_source, source)
-    names = _field_names(fields or None, chosen, source)
+    names = _field_names(fields or "title,desc", chosen, source)
     topics: dict[str, dict[str, str]] = {}
     for record in chosen:
         topic_id = run_form(record.id.strip())
@@ -113,9 +113,9 @@ def _from_source(records: list[TopicRecord], wanted: str | None, source: StrPath
     return [record for record in records if record.source == matches[0]]
 
 
-def _field_names(fields: str | Sequence[str] | None, records: list[TopicRecord], source: StrPath) -> list[str]:
+def _field_names(fields: str | Sequence[str], records: list[TopicRecord], source: StrPath) -> list[str]:
     names = []
-    for field in (fields if isinstance(fields, str) else ",".join(fields or ["title,desc"])).split(","):
+    for field in (fields if isinstance(fields, str) else ",".join(fields)).split(","):
         name = "title" if field.strip().lower() in TITLES else FIELD_NAMES.get(field.strip().lower())
         if name is None:
             raise InputError(f"--fields takes title, desc and narr, not {quoted(field)}")

@@ -67,6 +67,16 @@ def test_prose_under_an_unknown_name_is_reported(save, caplog):
     assert len(caplog.messages) == 1 and "'lead' is not read" in caplog.text
 
 
+def test_labels_that_differ_only_in_case_are_reported(save, caplog):
+    texts(save("id,text,label\n1,a,news\n2,b,sport\n3,c,NEWS.\n"))
+    assert len(caplog.messages) == 1 and "news and NEWS." in caplog.text
+
+
+def test_text_that_sounds_like_a_header_is_text(save):
+    expected = {"first": "valid, title", "Madrid": "David", "third": "a", "article_id": "text"}
+    assert texts(save("".join(f"{docid}\t{text}\n" for docid, text in expected.items()))) == expected
+
+
 def test_indented_objects_may_follow_each_other(save):
     objects = [json.dumps({"id": docid, "contents": "}\n{"}, indent=1) for docid in "aba"]
     assert texts(save("\n".join(objects[:2]))) == {"a": "} {", "b": "} {"}
