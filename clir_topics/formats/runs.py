@@ -1,6 +1,6 @@
 """TREC runs: `query Q0 docid rank score tag`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -47,13 +47,17 @@ def _columns(cells: list[str], first: list[str]) -> tuple[str, str, str] | None:
 
 
 def write_run(
-    path: StrPath, run: Mapping[str, Mapping[str, float]], tag: str, sidecar: Mapping[str, Any] | None = None
+    path: StrPath,
+    run: Mapping[str, Mapping[str, float]],
+    tag: str,
+    sidecar: Mapping[str, Any] | None = None,
+    lines: Callable[[str, Mapping[str, float], str], str] | None = None,
 ) -> None:
-    """Write each query's hits, best first, and `sidecar` as `<path>.json`."""
+    """Write each query's hits, best first, as `lines` or else TREC has them, and `sidecar` as `<path>.json`."""
     is_pipe = Path(path).exists() and not Path(path).is_file()
     with output_bytes(path) as stream:
         for query, scores in run.items():
-            stream.write(query_lines(str(query), scores, tag).encode())
+            stream.write((lines or query_lines)(str(query), scores, tag).encode())
         stream.flush()  # a full disk must show before the old sidecar is replaced
         if sidecar is not None and not is_pipe:
             with atomic_file(f"{path}.json", binary=True) as settings:

@@ -1,7 +1,8 @@
 """Queries, made from the chosen version and fields of each topic."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from clir_topics.errors import InputError
 from clir_topics.formats.datasets import dataset_topics, find_dataset, from_pyserini
@@ -15,9 +16,12 @@ from clir_topics.storage.atomic import StrPath
 
 log = logging.getLogger(__name__)
 
+# A file, a name, or what Pyserini's `get_topics` returns: each id's fields, or its text.
+TopicSource = StrPath | Mapping[Any, str | Mapping[str, str]]
+
 
 def read_topics(
-    source: StrPath,
+    source: TopicSource,
     *,
     language: str,
     fields: str | Sequence[str] | None = None,
@@ -30,7 +34,7 @@ def read_topics(
 
 
 def read_topic_fields(
-    source: StrPath,
+    source: TopicSource,
     *,
     language: str,
     fields: str | Sequence[str] | None = None,
@@ -42,6 +46,9 @@ def read_topic_fields(
     Where a topic has several versions, `language` and `topic_source` ("human", "machine" or a name) choose one.
     """
     records = _records(source, language, encoding)
+    source = "the topics" if isinstance(source, Mapping) else source
+    if not records:
+        raise InputError("this holds no topics; check the path", source)
     chosen = _from_source(_in_language(records, language, source), topic_source, source)
     names = _field_names(fields or "title,desc", chosen, source)
     topics: dict[str, dict[str, str]] = {}
@@ -63,24 +70,25 @@ def read_topic_fields(
     return topics
 
 
-def topic_sources(source: StrPath, *, language: str, encoding: str | None = None) -> list[str]:
+def topic_sources(source: TopicSource, *, language: str, encoding: str | None = None) -> list[str]:
     """The names of the versions in `language` that the topics hold, such as "human translation"."""
     records, code = _records(source, language, encoding), language_code(language)
     return sorted({each.source for each in records if each.source and language_code(each.language or "") == code})
 
 
-def _records(source: StrPath, language: str, encoding: str | None) -> list[TopicRecord]:
-    if dataset := find_dataset(source, "queries"):
+def _records(source: TopicSource, language: str, encoding: str | None) -> list[TopicRecord]:
+    if isinstance(source, Mapping):
+        records = []
+        for name, fields in source.items():
+            texts = fields.items() if isinstance(fields, Mapping) else [("title", fields)]
+            records += topic_versions(None, str(name), [(key, str(text or ""), None) for key, text in texts])
+    elif dataset := find_dataset(source, "queries"):
         records = list(dataset_topics(dataset, source))
     elif topics := from_pyserini(source, "get_topics"):
-        ids = sorted(topics, key=lambda name: (len(str(name)), str(name)))
-        texts = {str(name): [(key, text or "", None) for key, text in topics[name].items()] for name in ids}
-        records = [record for name in texts for record in topic_versions(None, name, texts[name])]
+        records = sorted(_records(topics, language, None), key=lambda record: (len(record.id), record.id))
     else:
         with open_text(source, [language], encoding) as file:
             records = list(file_topics(file))
-    if not records:
-        raise InputError("this holds no topics; check the path", source)
     return records
 
 

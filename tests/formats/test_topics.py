@@ -133,6 +133,11 @@ def test_source_chooses_among_translations(save):
     assert topic_sources(save(NEUCLIR), language="ru") == ["20220114-scale21-sockeye2-tm1", "human translation"]
 
 
+def test_pyserinis_dictionary_serves_as_topics():
+    topics = {301: {"title": "Bees", "description": "Who?", "narrative": "All."}, "q": "Wasps"}
+    assert read_topics(topics, language="en") == {"301": "Bees Who?", "q": "Wasps"}
+
+
 def test_fields_come_apart(save):
     assert read_topic_fields(save(TREC), language="en", fields="narr,title") == {
         "051": {"narr": "Any hive counts.", "title": "Bees & honey"}
