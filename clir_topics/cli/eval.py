@@ -45,6 +45,12 @@ from clir_topics.cli import options
 @click.option("--json", is_flag=True, help="The same as --format json.")
 @click.option("--output", type=options.PATH, help="Write the table here. [default: standard output]")
 @click.option("--report", type=options.PATH, help="Write one offline HTML page.")
+@click.option(
+    "--index",
+    type=options.PATH,
+    multiple=True,
+    help="The index that was searched. The report then shows documents, and how our runs matched each query word.",
+)
 @click.option("--plot", type=options.PATH, help="Save the precision-recall curves as .pdf, .png or .svg.")
 @click.option("--topics", metavar="FILE", help="Topics whose text the report shows.")
 @click.option("--topic-language", metavar="LANG", help="The language of --topics.")

@@ -15,11 +15,10 @@ def command(file: Path, dry_run: bool, threads: int | None) -> None:
     """Train, index, search and evaluate over a grid, redoing only what changed."""
     from clir_topics.evaluation import format_table
     from clir_topics.experiments.grid import run_experiment
-    from clir_topics.experiments.summary import map_table
 
     outcome = run_experiment(file, dry_run=dry_run, threads=threads)
     if dry_run:
         click.echo("\n".join(outcome.steps) or "Everything is up to date.")
         return
-    click.echo(format_table(map_table(outcome.results)), nl=False)
+    click.echo("\n".join(map(format_table, outcome.tables)), nl=False)
     click.echo(f"Steps done: {len(outcome.steps)}. Tables, plots and runs are in {outcome.folder.resolve()}.", err=True)

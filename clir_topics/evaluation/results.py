@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,6 +51,32 @@ class Evaluation:
     def scores(self, run: str, metric: str) -> np.ndarray:
         """One score a topic, in the order of `topics`."""
         return np.array(list(self.per_query[run][metric].values()))
+
+    def only(self, metrics: list[str]) -> "Evaluation":
+        """The same with some of its metrics."""
+        per_query = {run: {metric: scores[metric] for metric in metrics} for run, scores in self.per_query.items()}
+        means = {run: {metric: scores[metric] for metric in metrics} for run, scores in self.means.items()}
+        return replace(self, metrics=metrics, per_query=per_query, means=means)
+
+    def averaged(self, groups: Mapping[str, list[str]]) -> "Evaluation":
+        """Each group of runs, such as one system's seeds, as one run that has their mean score on every topic."""
+        scores = {
+            name: {metric: np.mean([self.scores(run, metric) for run in runs], axis=0) for metric in self.metrics}
+            for name, runs in groups.items()
+        }
+        return replace(
+            self,
+            per_query={
+                name: {metric: dict(zip(self.topics, values.tolist(), strict=True)) for metric, values in own.items()}
+                for name, own in scores.items()
+            },
+            means={name: {metric: float(own[metric].mean()) for metric in own} for name, own in scores.items()},
+            curves={
+                name: np.mean([self.curves[run] for run in runs], axis=0).tolist() for name, runs in groups.items()
+            },
+            unanswered={},
+            rankings={},
+        )
 
     def to_dict(self, per_query: bool = False) -> dict[str, dict[str, Any]]:
         """What `eval --json` prints."""

@@ -93,7 +93,13 @@ def _searching(
             _command("search", *words, "--scorer", scorer, "--output", run),
             Step("search", [run, Path(f"{run}.json")], [], {}, partial(search, run, scorer, language)),
         )
-    options: dict[str, Any] = {"metrics": _METRICS, **files, "topics": topics["en"], "topic_language": "en"}
+    options: dict[str, Any] = {
+        "metrics": _METRICS,
+        **files,
+        "index": index,
+        "topics": topics["en"],
+        "topic_language": "en",
+    }
     yield (
         _command("eval", "--qrels", qrels, *runs, *(word for key in options for word in (flag(key), options[key]))),
         Step("eval", [*files.values()], [], {}, lambda _: results.append(run_eval(qrels, runs, **options).comparison)),

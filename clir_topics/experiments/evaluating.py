@@ -13,7 +13,7 @@ from clir_topics.evaluation.run_names import Runs, files_of, name_runs, with_bas
 from clir_topics.evaluation.settings import EvalSettings
 from clir_topics.evaluation.tables import p_value_table, per_query_table
 from clir_topics.formats import read_topics
-from clir_topics.storage.atomic import atomic_file
+from clir_topics.storage.atomic import as_list, atomic_file
 from clir_topics.storage.guard import StrPath, check_outputs
 from clir_topics.validation import checked, flag
 
@@ -32,6 +32,7 @@ class EvalOptions(EvalSettings):
     output: Any = None
     plot: Any = None
     report: Any = None
+    index: Any = None
     topics: Any = None
     topic_language: str | None = None
     encoding: str | None = None
@@ -44,6 +45,8 @@ class EvalOptions(EvalSettings):
             raise InputError("give --per-query or --p-values, not both")
         if bool(self.topics) != bool(self.topic_language) or (self.topics and not self.report):
             raise InputError("--topics and --topic-language go together, with --report")
+        if self.index and not self.report:
+            raise InputError("--index only adds to the report; give --report, or leave it out")
 
     @property
     def style(self) -> str:
@@ -65,7 +68,7 @@ def run_eval(qrels: StrPath | Qrels, runs: Runs, **options: Any) -> Evaluated:
     if asked.baseline is not None:
         named, baseline = with_baseline(named, asked.baseline)
     files = files_of(*named.values())
-    inputs = [*files_of(qrels, asked.topics), *files, *(f"{file}.json" for file in files)]
+    inputs = [*files_of(qrels, asked.topics), *as_list(asked.index), *files, *(f"{file}.json" for file in files)]
     check_outputs([asked.output, asked.plot, asked.report], inputs)
     if asked.plot or asked.report:  # matplotlib is slow to import
         from clir_topics.evaluation.figures import figure_format
@@ -74,12 +77,17 @@ def run_eval(qrels: StrPath | Qrels, runs: Runs, **options: Any) -> Evaluated:
         figure_format(asked.plot)
     queries = asked.topics and read_topics(asked.topics, language=asked.topic_language, encoding=asked.encoding)
 
+    if asked.report:
+        from clir_topics.experiments.insight import gather_insight  # as is the whole of search
+
+        insight = gather_insight(named, as_list(asked.index))
+
     comparison = compare_as(asked, evaluate_as(asked, qrels, named), baseline)
     table = _table(comparison, asked)
     if asked.plot:
         write_plot(comparison.evaluation, asked.plot)
     if asked.report:
-        write_report(comparison, asked.report, queries)
+        write_report(comparison, asked.report, queries, insight)
     if asked.output:
         with atomic_file(asked.output) as stream:
             stream.write(table)

@@ -1,33 +1,39 @@
 """An experiment as steps: train, index, search and eval over the grid, then the tables and the plot."""
 
-import json
-import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from clir_topics.errors import InputError
-from clir_topics.evaluation import compare, evaluate
+from clir_topics.evaluation.fusion import fuse
+from clir_topics.evaluation.metrics import parse_metrics
 from clir_topics.evaluation.report import write_plot, write_report
-from clir_topics.experiments.experiment_file import Collection, Experiment, Scorer, Task, read_experiment
+from clir_topics.evaluation.tables import Table
+from clir_topics.experiments.evaluating import compare_as, evaluate_as
+from clir_topics.experiments.insight import gather_insight
+from clir_topics.experiments.materials import Collection, Task
+from clir_topics.experiments.plan import Experiment, read_experiment
+from clir_topics.experiments.rows import Entry, Fit, Fusion, Search
 from clir_topics.experiments.steps import Step, run_steps
-from clir_topics.experiments.summary import SUMMARY_FILES, Result, write_summary
-from clir_topics.experiments.toml_section import suggest
-from clir_topics.formats import read_topics
+from clir_topics.experiments.summary import SUMMARY_FILES, Result, Scores, paper_tables, task_tables, write_summary
+from clir_topics.formats import read_qrels
 from clir_topics.index import TopicIndex
 from clir_topics.retrieval import TopicSearcher, search_topics
-from clir_topics.storage.atomic import StrPath, atomic_file, beside
+from clir_topics.storage.atomic import as_list
+from clir_topics.storage.guard import StrPath
 from clir_topics.training import Model, train_and_save
+
+_USUAL_METRICS = ["map", "precision@10", "ndcg@20", "recall@1000"]
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """Where an experiment's files are, the steps that were out of date, and each run's means."""
+    """Where an experiment's files are, the steps that were out of date, each run's means, and the tables."""
 
     folder: Path
     steps: list[str]
     results: list[Result]
+    tables: list[Table]
 
 
 def run_experiment(path: StrPath, *, dry_run: bool = False, threads: int | None = None) -> Outcome:
@@ -35,62 +41,44 @@ def run_experiment(path: StrPath, *, dry_run: bool = False, threads: int | None 
     experiment = read_experiment(path)
     grid = _Grid(experiment, threads)
     steps = run_steps(experiment.output, list(grid.steps()), dry_run=dry_run)
-    return Outcome(experiment.output, steps, [] if dry_run else grid.results())
-
-
-class _Fit(NamedTuple):
-    corpus: str
-    size: tuple[int, ...]
-
-    def __str__(self) -> str:
-        return f"{self.corpus}.k{'+'.join(map(str, self.size))}" if self.size else self.corpus
+    if dry_run:
+        return Outcome(experiment.output, steps, [], [])
+    scores = grid.scores()
+    return Outcome(experiment.output, steps, scores.results, paper_tables(scores))
 
 
 class _Grid:
     def __init__(self, experiment: Experiment, threads: int | None) -> None:
         self._experiment, self._threads = experiment, threads
-        self._fits = [_Fit(corpus, size) for corpus in experiment.corpora for size in experiment.sizes]
-        # Each task has the same runs. Lucene's scorers use no model, so each has one.
-        self._runs: dict[str, tuple[_Fit | None, Scorer]] = {}
-        for scorer in experiment.scorers:
-            name = scorer.settings.scorer
-            if not scorer.settings.preset.sources.weights:
-                self._runs[name] = (None, scorer)
-            else:
-                self._runs |= {f"{fit}.{name}": (fit, scorer) for fit in self._fits}
-        baseline = experiment.comparison.get("baseline")
-        if baseline is not None and baseline not in self._runs:
-            message = f"eval.baseline: there is no run {baseline!r}; {suggest(baseline, self._runs)}"
-            raise InputError(message, experiment.file)
 
     def steps(self) -> Iterator[Step]:
         tasks, folder = self._experiment.tasks, self._experiment.output
-        yield from map(self._train, self._fits)
-        for collection in dict.fromkeys(task.collection for task in tasks):
-            if not collection.lucene:
-                yield self._index_text(collection)
-            yield from (self._index_topics(collection, fit) for fit in self._fits)
-        for task in tasks:
-            yield from (self._search(task, run) for run in self._runs)
+        searched = [(task.collection, e.fit) for task in tasks for e in tasks[task] if isinstance(e.source, Search)]
+        if self._experiment.evaluation.show_documents:
+            searched += [(task.collection, None) for task in tasks if not task.collection.lucene]
+        yield from map(self._train, dict.fromkeys(fit for _, fit in searched if fit))
+        for collection in dict.fromkeys(collection for collection, _ in searched):
+            fits = [fit for own, fit in searched if own == collection]
+            for fit in dict.fromkeys(fits if collection.lucene else [None, *fits]):
+                yield self._index(collection, fit)
+        for task, entries in tasks.items():
+            for entry in entries:
+                if isinstance(entry.source, Search):
+                    yield self._search(task, entry, entry.source)
+                elif isinstance(entry.source, Fusion):
+                    yield self._fuse(task, entry, entry.source)
             yield self._evaluate(task)
-        outputs = [folder / name for name in SUMMARY_FILES]
-        scores = [self._folder(task) / "scores.json" for task in tasks]
-        settings = {"tasks": [(task.topic_set, task.direction) for task in tasks]}
-        yield Step("summarise", outputs, scores, settings, lambda _: write_summary(self.results(), folder))
+        outputs, inputs = [folder / name for name in SUMMARY_FILES], list(map(self._scores_file, tasks))
+        yield Step("summarise", outputs, inputs, {}, lambda _: write_summary(self.scores(), folder))
 
-    def results(self) -> list[Result]:
-        return [
-            Result(task.topic_set, task.direction, **row | {"num_topics": tuple(row["num_topics"])})
-            for task in self._experiment.tasks
-            for row in json.loads((self._folder(task) / "scores.json").read_bytes())
-        ]
+    def scores(self) -> Scores:
+        return Scores.read(map(self._scores_file, self._experiment.tasks))
 
-    def _train(self, fit: _Fit) -> Step:
+    def _train(self, fit: Fit) -> Step:
         experiment, model = self._experiment, self._model(fit)
-        corpus, analyzers = experiment.corpora[fit.corpus], list(experiment.analyzers.values())
-        options: dict[str, Any] = (
-            experiment.training | corpus.options | {"num_topics": fit.size, "analyzers": analyzers}
-        )
+        corpus, analyzers = experiment.corpora[fit.corpus], [experiment.analyzers[c] for c in experiment.languages]
+        options: dict[str, Any] = experiment.training | corpus.options | {"analyzers": analyzers}
+        options |= {"num_topics": list(fit.size) or None} | ({} if fit.seed is None else {"seed": fit.seed})
 
         def train(resume: bool) -> None:
             train_and_save(
@@ -100,92 +88,118 @@ class _Grid:
 
         return Step("train", [model], [*(path for _, path in corpus.sources), *corpus.links], options, train)
 
-    def _index_text(self, collection: Collection) -> Step:
-        """The Lucene index, which all models share. It is the same whichever model is given to build it."""
-        lucene = self._lucene(collection)
+    def _index(self, collection: Collection, fit: Fit | None) -> Step:
+        """An auxiliary index. The one without a model comes with the Lucene index, which all the others share."""
+        lucene, output, model = self._lucene(collection), self._auxiliary(collection, fit), fit and self._model(fit)
+        documents = () if fit else collection.documents
+        options: dict[str, Any] = {"analyzer": self._experiment.analyzers[collection.language]}
+        options |= {"encoding": collection.encoding} if documents else {}
 
         def index(resume: bool) -> None:
-            spare = beside(lucene, "spare")
             TopicIndex.build(
-                lucene, self._model(self._fits[0]), collection.language, collection.documents,
-                topic_index=spare, encoding=collection.encoding, resume=resume, overwrite=True,
-                threads=self._threads,
-            )  # fmt: skip
-            shutil.rmtree(spare)
-
-        settings = {"analyzer": self._experiment.analyzers[collection.language], "encoding": collection.encoding}
-        return Step("index", [lucene], collection.documents, settings, index)
-
-    def _index_topics(self, collection: Collection, fit: _Fit) -> Step:
-        lucene, model, output = self._lucene(collection), self._model(fit), self._topic_index(collection, fit)
-
-        def infer(resume: bool) -> None:
-            TopicIndex.build(
-                lucene, model, collection.language, topic_index=output,
-                analyzer=self._experiment.analyzers[collection.language], resume=resume, overwrite=True,
-                threads=self._threads,
+                lucene, model, collection.language, documents, topic_index=output, resume=resume, overwrite=True,
+                threads=self._threads, **options,
             )  # fmt: skip
 
-        return Step("index", [output], [lucene, model], {}, infer)
+        if documents:
+            return Step("index", [lucene, output], documents, options, index)
+        return Step("index", [output], [lucene, *filter(None, [model])], options, index)
 
-    def _search(self, task: Task, name: str) -> Step:
-        experiment, (fit, scorer) = self._experiment, self._runs[name]
-        lucene, run = self._lucene(task.collection), self._folder(task) / f"{name}.run"
-        topic_index = self._topic_index(task.collection, fit or self._fits[0])
-        dictionary = task.dictionary if scorer.settings.dictionary else None
-        options: dict[str, Any] = task.reading | {"hits": experiment.hits, "run_tag": name}
+    def _search(self, task: Task, entry: Entry, search: Search) -> Step:
+        lucene, auxiliary = self._lucene(task.collection), self._auxiliary(task.collection, entry.fit)
+        run = self._run(task, entry)
+        options: dict[str, Any] = (
+            search.reading | search.translations | {"hits": self._experiment.hits, "run_tag": entry.name}
+        )
 
-        def search(_: bool) -> None:
-            searcher = TopicSearcher(
-                lucene, task.topic_language, topic_index=topic_index, dictionary=dictionary, **scorer.asked
-            )
-            search_topics(searcher, task.topics, run, threads=self._threads, **options)
+        def write(_: bool) -> None:
+            searcher = TopicSearcher(lucene, search.topic_language, topic_index=auxiliary, **search.options)
+            search_topics(searcher, search.topics, run, threads=self._threads, **options)
 
-        inputs = [lucene, task.topics, *filter(None, [topic_index if fit else None, dictionary])]
-        settings = scorer.settings.as_dict() | options | {"asked": sorted(scorer.asked)}
-        return Step("search", [run, Path(f"{run}.json")], inputs, settings, search)
+        files = {"dictionary", "settings", "translated_topics"}  # these count by their content, as inputs
+        given = search.options | options | {"topic_language": search.topic_language}
+        inputs = [
+            lucene,
+            auxiliary,
+            search.topics,
+            *(path for key in sorted(files) for path in as_list(given.get(key))),
+        ]
+        settings = {key: len(as_list(value)) if key in files else value for key, value in given.items()}
+        return Step("search", [run, Path(f"{run}.json")], inputs, settings, write)
+
+    def _fuse(self, task: Task, entry: Entry, fusion: Fusion) -> Step:
+        runs = {other.name: self._run(task, other) for other in self._experiment.tasks[task]}
+        run, parts = runs[entry.name], [runs[name] for name in fusion.parts]
+        settings: dict[str, Any] = {"hits": self._experiment.hits, "run_tag": entry.name} | fusion.settings
+        return Step("fuse", [run, Path(f"{run}.json")], parts, settings, lambda _: fuse(parts, run, **settings))
 
     def _evaluate(self, task: Task) -> Step:
-        experiment, folder = self._experiment, self._folder(task)
-        runs = {name: folder / f"{name}.run" for name in self._runs}
-        report, plot, scores = (folder / name for name in ("report.html", "precision-recall.pdf", "scores.json"))
+        experiment, asked = self._experiment, self._experiment.evaluation
+        metrics = parse_metrics(asked.metrics or _USUAL_METRICS)
+        entries = {_seeded_label(entry): entry for entry in experiment.tasks[task]}
+        runs = {label: self._run(task, entry) for label, entry in entries.items()}
+        lines = {label: entry.label for label, entry in entries.items()}
+        report, plot = (self._folder(task) / name for name in ("report.html", "precision-recall.pdf"))
+        title = f"Topic set {task.topic_set}, {task.direction.replace('->', ' → ')}."
 
         def score(_: bool) -> None:
-            queries = read_topics(task.topics, language=task.topic_language, **task.reading)
             # An empty file is no mistake here: across scripts, an untranslated query matches nothing.
-            nothing = dict.fromkeys(queries, ())
-            found = {name: run if run.stat().st_size else nothing for name, run in runs.items()}
-            evaluation = evaluate(task.qrels, found, **experiment.evaluation)
-            write_report(compare(evaluation, **experiment.comparison), report, queries)
-            write_plot(evaluation, plot)
-            rows = [
-                {
-                    "corpus": fit.corpus if fit else "",
-                    "num_topics": self._size(fit) if fit else [],
-                    "scorer": scorer.settings.scorer,
-                    "topics": len(evaluation.topics),
-                    "means": evaluation.means[name],
-                }
-                for name, (fit, scorer) in self._runs.items()
+            nothing = dict.fromkeys(read_qrels(task.qrels), ())
+            found = {label: nothing if run.is_file() and not run.stat().st_size else run for label, run in runs.items()}
+            evaluation = evaluate_as(replace(asked, metrics=["map", *metrics]), task.qrels, found)
+            results = [
+                self._result(task, entry, len(evaluation.topics), evaluation.means[label])
+                for label, entry in entries.items()
             ]
-            with atomic_file(scores) as stream:
-                json.dump(rows, stream, indent=1)
+            evaluation = evaluation.only(metrics)
+            baseline = next((label for label in runs if lines[label] == experiment.baseline), None)
+            insight = gather_insight(runs, [self._lucene(task.collection)] if asked.show_documents else [])
+            write_report(compare_as(asked, evaluation, baseline), report, insight=insight)
+            write_plot(evaluation, plot)
+            tables = task_tables(evaluation, lines, lambda each: compare_as(asked, each, experiment.baseline), title)
+            Scores(results, tables).write(self._scores_file(task))
 
-        settings = experiment.evaluation | experiment.comparison | {"runs": list(runs)}
-        return Step("eval", [report, plot, scores], [task.qrels, task.topics, *runs.values()], settings, score)
+        sidecars = [Path(f"{runs[label]}.json") for label in runs if isinstance(entries[label].source, Search)]
+        inputs = [task.qrels, *runs.values(), *sidecars]
+        settings = asdict(asked) | {"title": title, "rows": [(label, *entry[:4]) for label, entry in entries.items()]}
+        return Step("eval", [report, plot, self._scores_file(task)], inputs, settings, score)
 
-    def _size(self, fit: _Fit) -> list[int]:
-        """K as asked for, or else as training chose it."""
-        return list(fit.size or Model.load(self._model(fit)).settings["num_topics"])
+    def _result(self, task: Task, entry: Entry, topics: int, means: dict[str, float]) -> Result:
+        fit, search = entry.fit, entry.source if isinstance(entry.source, Search) else None
+        return Result(
+            topic_set=task.topic_set,
+            direction=task.direction,
+            corpus=fit.corpus if fit else "",
+            num_topics=tuple(fit.size or Model.load(self._model(fit)).settings["num_topics"] or ()) if fit else (),
+            scorer=search.settings.scorer if search else "",
+            topics=topics,
+            means=means,
+            row=entry.row,
+            label=entry.label,
+            fields=entry.fields or (search and search.reading["fields"]) or "",
+            seed=fit.seed if fit else None,
+        )
 
-    def _model(self, fit: _Fit) -> Path:
+    def _model(self, fit: Fit) -> Path:
         return self._experiment.output / "models" / str(fit)
 
     def _lucene(self, collection: Collection) -> Path:
         return collection.lucene or self._experiment.output / "indexes" / collection.name / "lucene"
 
-    def _topic_index(self, collection: Collection, fit: _Fit) -> Path:
-        return self._experiment.output / "indexes" / collection.name / f"topics.{fit}"
+    def _auxiliary(self, collection: Collection, fit: Fit | None) -> Path:
+        return self._experiment.output / "indexes" / collection.name / (f"topics.{fit}" if fit else "terms")
 
     def _folder(self, task: Task) -> Path:
         return self._experiment.output / "runs" / f"{task.topic_set}.{task.direction.replace('->', '-')}"
+
+    def _run(self, task: Task, entry: Entry) -> Path:
+        if isinstance(entry.source, Search | Fusion):
+            return self._folder(task) / f"{entry.name}.run"
+        return Path(entry.source)
+
+    def _scores_file(self, task: Task) -> Path:
+        return self._folder(task) / "scores.json"
+
+
+def _seeded_label(entry: Entry) -> str:
+    return entry.label + (f", seed {entry.fit.seed}" if entry.fit and entry.fit.seed is not None else "")

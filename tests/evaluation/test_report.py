@@ -32,9 +32,10 @@ INSIGHT = Insight(
     queries={"weak": dict.fromkeys(TOPICS, "<i>WISSEN</i>"), AWKWARD: {f"C0{topic}": "clean" for topic in TOPICS}},
     text=lambda docid: f"<img src=x> The text of {docid}",
     explain={
-        AWKWARD: lambda topic, docids: {
+        AWKWARD: lambda topic, relevant, hits: {
             "terms": [("clean", [("schoon", 0.75, "dictionary")]), (topic, [])],
-            "matches": {docid: [("clean", [] if docid == "good" else ["schone"])] for docid in docids},
+            "matches": {docid: [("clean", [] if docid == "good" else ["schone"])] for docid in relevant + hits},
+            "passages": dict.fromkeys(relevant, "its best part"),
         }
     },
 )
@@ -130,7 +131,11 @@ def test_a_topic_opens_with_each_runs_query_hits_ranks_and_matches(page, report)
     for shown in ("Query: clean", "Query: <i>WISSEN</i>", "schoon 0.75 dictionary", "C070no word of the collection"):
         expect(page.locator("#topic")).to_contain_text(shown)
     expect(page.locator("#relevant td")).to_have_text(
-        ["goodrelevant, grade 2<img src=x> The text of good", "not among its 20 hitsno match: clean", "rank 1"]
+        [
+            "goodrelevant, grade 2<img src=x> The text of good",
+            "not among its 20 hitsno match: cleanits best part",
+            "rank 1",
+        ]
     )
     hits = page.locator("#topic ol").first.locator("li")
     expect(hits).to_have_count(10)

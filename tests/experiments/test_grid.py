@@ -45,7 +45,8 @@ def test_the_clef_experiment_runs_on_look_alikes_and_redoes_only_what_changed(cl
 
     again = CliRunner().invoke(main, ["experiment", str(clef_experiment)])
     assert "Steps done: 0." in again.stderr
-    assert again.stdout.split()[:8] == ["Topic", "set", "Direction", "Topics", "Corpus", "Scorer", "K=4", "K=8"]
+    assert again.stdout.split()[:5] == ["#", "Run", "MAP", "P@10", "Recall@1000"]
+    assert "Topic set Direction Topics Corpus Row K=4 K=8" in " ".join(again.stdout.split())
 
     qrels = clef_experiment.parent / "clef/2003/qrels.nl"
     qrels.write_text(qrels.read_text() + "141 0 NH-1 1\n")

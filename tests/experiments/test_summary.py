@@ -2,17 +2,18 @@ from clir_topics.evaluation import format_table
 from clir_topics.experiments.summary import Result, map_figure, map_table
 
 RESULTS = [
-    Result("2001", "en->nl", "", (), "bm25", 50, {"map": 0.1}),
-    Result("2001", "en->nl", "wiki", (1000,), "muptm", 50, {"map": 0.3}),
-    Result("2001", "en->nl", "wiki", (400,), "muptm", 50, {"map": 0.2}),
+    Result("2001", "en->nl", "", (), "bm25", 50, {"map": 0.1}, "bm25", "bm25", "", None),
+    Result("2001", "en->nl", "wiki", (1000,), "muptm", 50, {"map": 0.3}, "muptm", "K=1000", "", 1),
+    Result("2001", "en->nl", "wiki", (400,), "muptm", 50, {"map": 0.125}, "muptm", "K=400", "", 1),
+    Result("2001", "en->nl", "wiki", (400,), "muptm", 50, {"map": 0.275}, "muptm", "K=400", "", 2),
 ]
 
 
 def test_the_table_has_a_column_for_each_k_in_rising_order():
     assert format_table(map_table(RESULTS), "csv").splitlines() == [
-        "Topic set,Direction,Topics,Corpus,Scorer,K=400,K=1000",
-        "2001,en->nl,50,,bm25,0.1000,0.1000",
-        "2001,en->nl,50,wiki,muptm,0.2000,0.3000",
+        "Topic set,Direction,Topics,Corpus,Row,K=400,K=1000",
+        "2001,en → nl,50,,bm25,0.1000,0.1000",
+        "2001,en → nl,50,wiki,muptm,0.2000,0.3000",
     ]
 
 
