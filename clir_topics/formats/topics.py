@@ -78,7 +78,7 @@ def topic_sources(source: TopicSource, *, language: str, encoding: str | None = 
 
 def _records(source: TopicSource, language: str, encoding: str | None) -> list[TopicRecord]:
     if isinstance(source, Mapping):
-        records = []
+        records: list[TopicRecord] = []
         for name, fields in source.items():
             texts = fields.items() if isinstance(fields, Mapping) else [("title", fields)]
             records += topic_versions(None, str(name), [(key, str(text or ""), None) for key, text in texts])
