@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from clir_topics.cli.options import PATH
+from clir_topics.cli.options import PATH, together
 
 _OPTIONS = (
     click.option(
@@ -43,9 +43,7 @@ def analyzer_options(command: Callable[..., None]) -> Callable[..., None]:
             settings["stopwords"] = _read_words(stopwords) if stopwords else ()
         command(analyzer={name: value for name, value in settings.items() if value is not None}, **others)
 
-    for option in reversed(_OPTIONS):
-        with_analyzer = option(with_analyzer)
-    return with_analyzer
+    return together(_OPTIONS, with_analyzer)
 
 
 def _read_words(path: Path) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """`clir-topics export`"""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -13,8 +14,9 @@ from clir_topics.cli import options
 @click.option("--member", type=int, default=0, help="Which set of topics, if the model has several.")
 @options.topic_index
 @options.overwrite
-def command(**settings: Any) -> None:
+def command(index: Path, **settings: Any) -> None:
     """Write θ in Pyserini's dense-vector format."""
     from clir_topics.index import export_vectors
+    from clir_topics.lucene import find_index
 
-    click.echo(f"Wrote {export_vectors(**settings)}.", err=True)
+    click.echo(f"Wrote {export_vectors(find_index(index), **settings)}.", err=True)

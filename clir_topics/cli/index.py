@@ -12,7 +12,7 @@ from clir_topics.cli.analyzer_options import analyzer_options
 @click.command("index", cls=options.ListCommand)
 @click.option("--model", type=options.PATH, help="A model from `train`. It is optional, and can be added later.")
 @click.option("--language", required=True, metavar="LANG", help="The documents' language, such as nl.")
-@click.option("--index", type=options.PATH, required=True, help="The Lucene index's folder.")
+@click.option("--index", type=options.PATH, required=True, help="The Lucene index's folder, or a prebuilt name.")
 @click.option(
     "--input",
     multiple=True,
@@ -32,8 +32,9 @@ from clir_topics.cli.analyzer_options import analyzer_options
 def command(index: Path, language: str, analyzer: dict[str, Any], no_vocabulary_check: bool, **settings: Any) -> None:
     """Index a collection, or take over a Pyserini index."""
     from clir_topics.index import TopicIndex
-    from clir_topics.lucene import AnalyzerSpec
+    from clir_topics.lucene import AnalyzerSpec, find_index
 
+    index = index if settings["input"] else find_index(index)
     built = TopicIndex.build(
         index,
         language=language,

@@ -1,5 +1,6 @@
 """Options and argument forms that several commands share."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,13 @@ class ListCommand(click.Command):
                 spelled_out.append(flag)
             spelled_out.append(argument)
         return super().parse_args(ctx, spelled_out)
+
+
+def together(options: Sequence[Callable[..., Any]], command: Callable[..., None]) -> Callable[..., None]:
+    """`command` with these options, in this order."""
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 model = click.option("--model", type=PATH, required=True, help="A model's folder, written by `train`.")

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from clir_topics.cli import options, search_options
+from clir_topics.cli import options, pyserini_options, search_options
 
 
 @click.command("rerank", cls=options.ListCommand)
@@ -15,6 +15,7 @@ from clir_topics.cli import options, search_options
 @click.option("--hits", type=click.IntRange(min=1), help="Hits to keep for each query. [default: all]")
 @search_options.search_options
 @search_options.run_tag
+@pyserini_options.run_form
 @options.replaces
 @options.threads
 def command(
@@ -29,7 +30,8 @@ def command(
     """Rescore the documents of another system's run."""
     from clir_topics.retrieval import rerank_run
 
+    form = {name: given.pop(name) for name in pyserini_options.RUN_FORM}
     searcher, reading = search_options.open_searcher(**given)
-    reranked = rerank_run(searcher, run, topics, output, hits=hits, run_tag=run_tag, threads=threads, **reading)
+    reranked = rerank_run(searcher, run, topics, output, hits=hits, run_tag=run_tag, threads=threads, **form, **reading)
     if output is None:
-        search_options.print_run(reranked, searcher, run_tag)
+        search_options.print_run(reranked, searcher, run_tag, form)

@@ -5,17 +5,17 @@ from typing import Any
 
 import click
 
-from clir_topics.cli import options, search_options
+from clir_topics.cli import options, pyserini_options, search_options
 
 # The options of each way to search, by the one that chooses it.
 _MODES = {
     "query": ("query", "explain", "docid"),
     "topic": ("topic", "topics", "explain", "docid", "qrels", *search_options.READING),
-    "topics": ("topics", "output", "run_tag", *search_options.READING),
+    "topics": ("topics", "output", "run_tag", "batch_size", *search_options.READING, *pyserini_options.RUN_FORM),
 }
 
 
-@click.command("search", cls=options.ListCommand)
+@click.command("search", cls=pyserini_options.Command)
 @click.option("--topics", metavar="FILE", help="A file of topics, or an ir_datasets id.")
 @click.option("--output", type=options.PATH, help="Where the TREC run goes. [default: standard output]")
 @click.option("--query", help="One query, whose hits are printed with snippets.")
@@ -25,12 +25,21 @@ _MODES = {
 @click.option("--qrels", metavar="FILE", help="With --topic: show its relevant documents, wherever they rank.")
 @click.option("--hits", type=click.IntRange(min=1), help="Hits a query. [default: 1000, or 10 when printed]")
 @search_options.search_options
+@pyserini_options.scorers
 @search_options.run_tag
+@pyserini_options.run_form
+@click.option("--batch-size", type=click.IntRange(min=1), help="Queries given to the threads at a time. [default: 256]")
 @options.replaces
 @options.threads
 def command(hits: int | None, threads: int | None, **given: Any) -> None:
     """Search a collection for topics or for one query."""
     mode = _mode(given)
+    pyserini_options.take_scorer(given)
+    if mode != "topics":
+        from clir_topics.lucene import in_background
+
+        click.get_current_context().with_resource(in_background(*given["index"]))
+    form, batch_size = {name: given.pop(name) for name in pyserini_options.RUN_FORM}, given.pop("batch_size")
     own = {
         name: given.pop(name) for name in ("topics", "output", "query", "topic", "explain", "docid", "qrels", "run_tag")
     }
@@ -41,11 +50,10 @@ def command(hits: int | None, threads: int | None, **given: Any) -> None:
 
     if mode == "topics":
         output: Path | None = own["output"]
-        run = search_topics(
-            searcher, own["topics"], output, hits=hits, run_tag=own["run_tag"], threads=threads, **reading
-        )
+        how = {"hits": hits, "run_tag": own["run_tag"], "threads": threads, "batch_size": batch_size}
+        run = search_topics(searcher, own["topics"], output, **how, **form, **reading)
         if output is None:
-            search_options.print_run(run, searcher, own["run_tag"])
+            search_options.print_run(run, searcher, own["run_tag"], form)
         return
     if mode == "query":
         query, found = explain_query(searcher, own["query"], own["docid"], hits or 10, own["explain"])

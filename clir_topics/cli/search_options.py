@@ -11,15 +11,16 @@ if TYPE_CHECKING:
     from clir_topics.retrieval import TopicSearcher
 
 _SCORERS = (
-    "fused, psq, bm25, bm25-rm3, bm25-translated, qld, unigram, muptm, muptm-unigram, lexicon, muptm-lexicon "
-    "or relevance"
+    "fused, psq, bm25, bm25-rm3, bm25-translated, qld, qld-rm3, unigram, muptm, muptm-unigram, lexicon, "
+    "muptm-lexicon or relevance"
 )
 READING = ("fields", "topic_source", "translated_topics", "translation_source")
 
 _OPTIONS = (
-    click.option("--index", type=options.PATH, multiple=True, help="One or more indexes."),
+    click.option("--index", type=options.PATH, multiple=True, help="One or more indexes, or prebuilt names."),
     click.option("--topic-index", type=options.PATH, multiple=True, help="Each one's auxiliary index, if elsewhere."),
     click.option("--topic-language", metavar="LANG", help="The language of the queries."),
+    click.option("--language", metavar="LANG", help="The documents' language. With it, a stock index just opens."),
     click.option("--scorer", metavar="NAME", help=f"{_SCORERS}. [default: fused]"),
     click.option("--dictionary", type=options.PATH, multiple=True, help="Bilingual dictionaries, or PSQ tables."),
     click.option("--translated-topics", metavar="FILE", multiple=True, help="The topics in the documents' language."),
@@ -39,9 +40,7 @@ run_tag = click.option("--run-tag", help="The run's last column. [default: the s
 
 
 def search_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+    return options.together(_OPTIONS, command)
 
 
 def open_searcher(no_feedback: bool, exact: bool, **given: Any) -> tuple["TopicSearcher", dict[str, Any]]:
@@ -55,9 +54,11 @@ def open_searcher(no_feedback: bool, exact: bool, **given: Any) -> tuple["TopicS
     return TopicSearcher(**given, exact=exact or None, feedback=0 if no_feedback else None), reading
 
 
-def print_run(run: dict[str, dict[str, float]], searcher: "TopicSearcher", run_tag: str | None) -> None:
-    from clir_topics.formats.runs import query_lines
+def print_run(
+    run: dict[str, dict[str, float]], searcher: "TopicSearcher", run_tag: str | None, form: dict[str, Any]
+) -> None:
     from clir_topics.retrieval.runs import tag_of
 
+    lines = searcher.sidecar.form.updated(form).lines
     for qid, scores in run.items():
-        click.echo(query_lines(qid, scores, tag_of(searcher, run_tag)), nl=False)
+        click.echo(lines(qid, scores, tag_of(searcher, run_tag)), nl=False)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from clir_topics.lucene.analyzer import Analyzer, Token
-    from clir_topics.lucene.background import start_in_background
+    from clir_topics.lucene.background import in_background
     from clir_topics.lucene.encoder import TermEncoder
     from clir_topics.lucene.jvm import start_jvm
     from clir_topics.lucene.languages import LANGUAGES, AnalyzerSpec
@@ -27,10 +27,10 @@ __all__ = [
     "TermEncoder",
     "Token",
     "find_index",
+    "in_background",
     "is_lucene_index",
     "prebuilt_index",
     "rm3_weights",
-    "start_in_background",
     "start_jvm",
 ]
 
@@ -49,7 +49,7 @@ _MODULES = {
     "is_lucene_index": "reader",
     "prebuilt_index": "prebuilt",
     "rm3_weights": "rm3",
-    "start_in_background": "background",
+    "in_background": "background",
     "start_jvm": "jvm",
 }
 

@@ -1,15 +1,20 @@
 """A head start for a command that will ask Java a few small things."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from clir_topics.lucene.delegate import delegate_ahead
+from clir_topics.lucene.delegate import delegating
+from clir_topics.lucene.jvm import is_running
+from clir_topics.resources import thread_count
 from clir_topics.storage.guard import StrPath
 
 
-def start_in_background(*indexes: StrPath) -> None:
-    """Start Java in a second process, which analyzes and searches from now on, one call at a time."""
-    delegate_ahead(_load_classes, [Path(index).resolve() for index in indexes])
+def in_background(*indexes: StrPath) -> AbstractContextManager[None]:
+    """Start Java in a second process, which analyzes and searches within this context, one call at a time."""
+    if is_running() or thread_count() < 2:
+        return nullcontext()
+    return delegating(_load_classes, [Path(index).resolve() for index in indexes])
 
 
 def _load_classes(indexes: Sequence[Path]) -> None:

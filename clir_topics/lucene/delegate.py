@@ -10,8 +10,8 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from clir_topics.errors import InputError
@@ -47,12 +47,19 @@ def delegate(function: Callable[..., Result], *arguments: Any) -> Result:
     return result
 
 
-def delegate_ahead(function: Callable[..., object], *arguments: Any) -> None:
-    """Delegate from now on, and have `function(*arguments)` run meanwhile, for the classes that it loads."""
+@contextmanager
+def delegating(function: Callable[..., object], *arguments: Any) -> Iterator[None]:
+    """Delegate for a while, and have `function(*arguments)` run at once, for the classes that it loads."""
     global _wanted
-    _wanted = True
     with _lock:
         _send(pickle.dumps((function, arguments, False)))
+    _wanted = True
+    try:
+        yield
+    finally:
+        _wanted = False
+        with _lock:
+            _stop()
 
 
 def serve() -> None:
@@ -86,8 +93,8 @@ def _send(request: bytes) -> None:
 def _stop() -> None:
     global _process
     if _process is not None:
-        _process.kill()
-        _process.wait()
+        with suppress(BrokenPipeError), _process:  # closes the pipes, and waits
+            _process.kill()
     _process = None
 
 

@@ -2,12 +2,12 @@
 
 import re
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property, lru_cache, wraps
-from itertools import pairwise
+from itertools import pairwise, starmap
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 from uuid import UUID, uuid4
 
 import numpy as np
@@ -28,13 +28,6 @@ if TYPE_CHECKING:
     from scipy import sparse
 
 Method = TypeVar("Method", bound=Callable[..., Any])
-
-
-class StoredFields(NamedTuple):
-    """A document's text and its original record, each None if the index does not store it."""
-
-    contents: str | None
-    raw: str | None
 
 
 def is_lucene_index(path: StrPath) -> bool:
@@ -147,15 +140,21 @@ class LuceneIndex:
     def text(self, docid: str) -> str | None:
         """The document's stored text. None if there is no such document, or the index stores no text."""
         fields = self.stored_fields([docid])[0]
-        return None if fields is None else _stored_text(fields)
+        return _stored_text(fields.get(TEXT_FIELD), fields.get(RAW_FIELD))
 
     def texts(self, numbers: Iterable[int]) -> list[str | None]:
         """The stored text of the documents with these Lucene numbers."""
-        return list(map(_stored_text, self._stored(list(numbers))))
+        return list(starmap(_stored_text, self._texts_and_records(list(numbers))))
 
-    def stored_fields(self, docids: Iterable[str]) -> list[StoredFields | None]:
-        """What Lucene stores of each document. None if there is no such document."""
-        return self._stored_by_id(list(docids))
+    @_where_java_is
+    def stored_fields(self, docids: Sequence[str], /) -> list[dict[str, str]]:
+        """The fields that Lucene stores of each document: none, if there is no such document."""
+        with self._reading():
+            searcher = java_class("org.apache.lucene.search.IndexSearcher")(self._reader)
+            query, stored = java_class("org.apache.lucene.search.TermQuery"), self._reader.storedFields()
+            found = (searcher.search(query(ranking.id_term(docid)), 1).scoreDocs for docid in docids)
+            documents = (stored.document(hits[0].doc).getFields() if hits else () for hits in found)
+            return [{field.name(): field.stringValue() for field in fields} for fields in documents]
 
     def documents(self) -> tuple[list[str], np.ndarray]:
         """The live documents' ids, sorted, and for each of Lucene's numbers its place among them or -1."""
@@ -229,19 +228,11 @@ class LuceneIndex:
             return ranking.top_hits(self._reader, weights, similarity, k, docids)
 
     @_where_java_is
-    def _stored(self, numbers: list[int]) -> list[StoredFields]:
+    def _texts_and_records(self, numbers: list[int]) -> list[tuple[str | None, str | None]]:
         with self._reading():
             stored = self._reader.storedFields()
             documents = (stored.document(number) for number in numbers)
-            return [StoredFields(document.get(TEXT_FIELD), document.get(RAW_FIELD)) for document in documents]
-
-    @_where_java_is
-    def _stored_by_id(self, docids: list[str]) -> list[StoredFields | None]:
-        with self._reading():
-            searcher = java_class("org.apache.lucene.search.IndexSearcher")(self._reader)
-            query = java_class("org.apache.lucene.search.TermQuery")
-            found = [searcher.search(query(ranking.id_term(docid)), 1).scoreDocs for docid in docids]
-            return [self._stored([hits[0].doc])[0] if hits else None for hits in found]
+            return [(document.get(TEXT_FIELD), document.get(RAW_FIELD)) for document in documents]
 
     def _commit(self) -> Any:
         return java_cast("org.apache.lucene.index.StandardDirectoryReader", self._reader).getSegmentInfos()
@@ -278,9 +269,8 @@ def _close(reader: Any) -> None:
             reader.close()
 
 
-def _stored_text(fields: StoredFields) -> str | None:
+def _stored_text(text: str | None, raw: str | None) -> str | None:
     """The stored text, or the text within a stored JSON record. Any other record is returned whole."""
-    text, raw = fields
     if text is not None:
         return text
     with suppress(orjson.JSONDecodeError):

@@ -12,6 +12,7 @@ from clir_topics.lucene.analyzer import Analyzer
 from clir_topics.lucene.ranking import Similarity
 from clir_topics.lucene.reader import LuceneIndex
 
+_BM25 = Similarity()
 _TOO_COMMON = np.float32(0.1)
 # Pyserini asks this of every language, which leaves nothing of Russian or Chinese.
 _ENGLISH_TERM = re.compile("[a-z0-9]{2,20}")
@@ -26,10 +27,7 @@ def rm3_weights(
     terms: int = 10,
     documents: int = 10,
     original_weight: float = 0.5,
-    scorer: str = "bm25",
-    k1: float = 0.9,
-    b: float = 0.4,
-    mu: float = 1000,
+    similarity: Similarity = _BM25,
 ) -> dict[str, float]:
     """The expanded query, for `index.search`: λ·P(t|query) + (1 − λ)·P(t|R), where P(t|R) ∝ Σ_d score(d)·P(t|d).
 
@@ -44,7 +42,7 @@ def rm3_weights(
 
     asked = index.query_terms(query, analyzer)
     relevant: Counter[str] = Counter()
-    for docid, score in zip(*index.top(asked, Similarity(scorer, k1, b, mu), documents), strict=True):
+    for docid, score in zip(*index.top(asked, similarity, documents), strict=True):
         for term, share in _strongest(term_counts(docid), terms, is_telling).items():
             relevant[term] += share * score
     original, feedback = _strongest(asked, len(asked)), _strongest(relevant, terms)

@@ -10,17 +10,24 @@ from clir_topics.index import TopicIndex
 from clir_topics.lexicon.dictionary import Dictionary, Side, open_dictionary
 from clir_topics.retrieval.language import QueryLanguage
 from clir_topics.retrieval.pair import Pair
+from clir_topics.retrieval.stock import open_index
 from clir_topics.storage.guard import StrPath
 
 
 class Collection:
     """Indexes of one model, or of none, with no docid in common."""
 
-    def __init__(self, paths: Sequence[StrPath | TopicIndex], topic_indexes: Sequence[StrPath | None] = ()) -> None:
+    def __init__(
+        self,
+        paths: Sequence[StrPath | TopicIndex],
+        topic_indexes: Sequence[StrPath | None] = (),
+        language: str | None = None,
+        default_language: str | None = None,
+    ) -> None:
         if not paths or len(topic_indexes) not in (0, len(paths)):
             raise InputError("give at least one --index, and a --topic-index for each of them or for none")
         self.indexes = [
-            path if isinstance(path, TopicIndex) else TopicIndex.open(path, auxiliary)
+            open_index(path, auxiliary, language, default_language)
             for path, auxiliary in zip(paths, topic_indexes or [None] * len(paths), strict=True)
         ]
         for earlier, index in combinations(self.indexes, 2):

@@ -3,7 +3,9 @@
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from clir_topics.errors import InputError
 from clir_topics.evaluation.topic_ids import match_topic_ids
@@ -11,10 +13,12 @@ from clir_topics.formats import read_qrels, read_run, trec_order, write_run
 from clir_topics.progress import progress_bar
 from clir_topics.retrieval.coverage import check_queries
 from clir_topics.retrieval.query import Query
+from clir_topics.retrieval.run_form import RunForm
 from clir_topics.retrieval.searcher import Explanation, TopicSearcher
 from clir_topics.retrieval.sidecar import describe, recorded
-from clir_topics.retrieval.topic_set import TopicSet
+from clir_topics.retrieval.topic_set import Topics, TopicSet
 from clir_topics.storage.guard import StrPath, check_outputs, is_stream
+from clir_topics.validation import checked
 
 Run = dict[str, dict[str, float]]
 
@@ -25,18 +29,22 @@ logger = logging.getLogger(__name__)
 
 def search_topics(
     searcher: TopicSearcher,
-    topics: StrPath | None = None,
+    topics: Topics | None = None,
     output: StrPath | None = None,
     *,
     hits: int | None = None,
     run_tag: str | None = None,
     threads: int | None = None,
+    batch_size: int | None = None,
     **reading: Any,
 ) -> Run:
     """Search for every topic, 1000 `hits` by default, and write the run if `output` is given.
 
-    `reading` holds the other fields of `TopicSet`, such as `fields` and `translated_topics`.
+    `topics` is a file, a name, or the dictionary that Pyserini's `get_topics` returns. Further keywords are the
+    fields of `TopicSet`, such as `fields` and `translated_topics`, and of `RunForm`, such as `max_passage`.
     """
+    form = searcher.sidecar.form.updated(reading)
+    size = checked(batch_size or _BATCH_QUERIES, Annotated[int, Meta(ge=1)], "batch_size")
     topic_set = TopicSet.of(searcher, topics, **reading)
     _protect(searcher, output, topic_set.inputs)
     hits = (searcher.sidecar.hits or 1000) if hits is None else hits
@@ -45,20 +53,21 @@ def search_topics(
     known = check_queries(searcher, list(queries.values()), read)
     run: Run = {}
     with progress_bar("Searching", "queries", len(qids)) as bar:
-        for start in range(0, len(qids), _BATCH_QUERIES):
-            batch = slice(start, start + _BATCH_QUERIES)
+        for start in range(0, len(qids), size):
+            batch = slice(start, start + size)
             run |= zip(qids[batch], map(dict, searcher.rank(read[batch], hits, threads)), strict=True)
             bar.update(len(qids[batch]))
     if empty := [qid for qid in qids if not run[qid]]:
         logger.warning("%d of %d queries have no hits, such as %s.", len(empty), len(qids), empty[0])
-    _write(searcher, topic_set, run, output, run_tag, hits=hits, coverage=known)
+    run = form.shaped(run)
+    _write(searcher, topic_set, form, run, output, run_tag, hits=hits, coverage=known)
     return run
 
 
 def rerank_run(
     searcher: TopicSearcher,
     run: StrPath | Mapping[str, Mapping[str, float]] | None = None,
-    topics: StrPath | None = None,
+    topics: Topics | None = None,
     output: StrPath | None = None,
     *,
     hits: int | None = None,
@@ -67,6 +76,7 @@ def rerank_run(
     **reading: Any,
 ) -> Run:
     """Rescore every document of `run`, and keep the best `hits` for each query, or all."""
+    form = searcher.sidecar.form.updated(reading)
     if run is None:
         if not searcher.sidecar.reranked:
             raise InputError("give --run, the run to rescore")
@@ -82,15 +92,15 @@ def rerank_run(
     except InputError as error:
         raise InputError(str(error), path) from None
     known = check_queries(searcher, asked)
-    reranked = {qid: dict(own[:hits]) for qid, own in zip(candidates, found, strict=True)}
+    reranked = form.shaped({qid: dict(own[:hits]) for qid, own in zip(candidates, found, strict=True)})
     source = output and path and recorded(path, Path(output).resolve().parent)
-    _write(searcher, topic_set, reranked, output, run_tag, hits=hits, coverage=known, reranked=source)
+    _write(searcher, topic_set, form, reranked, output, run_tag, hits=hits, coverage=known, reranked=source)
     return reranked
 
 
 def explain_topic(
     searcher: TopicSearcher,
-    topics: StrPath | None,
+    topics: Topics | None,
     topic: str,
     docids: Sequence[str] = (),
     *,
@@ -132,10 +142,15 @@ def _protect(searcher: TopicSearcher, output: StrPath | None, inputs: Sequence[S
 
 
 def _write(
-    searcher: TopicSearcher, topics: TopicSet, run: Run, output: StrPath | None, run_tag: str | None, **details: Any
+    searcher: TopicSearcher,
+    topics: TopicSet,
+    form: RunForm,
+    run: Run,
+    output: StrPath | None,
+    run_tag: str | None,
+    **details: Any,
 ) -> None:
     if output is not None:
         folder, tag = Path(output).resolve().parent, tag_of(searcher, run_tag)
-        write_run(
-            output, run, tag, {**describe(searcher, folder), **topics.describe(folder), "run_tag": tag, **details}
-        )
+        sidecar = {**describe(searcher, folder), **topics.describe(folder), "form": form, "run_tag": tag, **details}
+        write_run(output, run, tag, sidecar, lines=form.lines)

@@ -1,6 +1,7 @@
 """`TopicSearcher`: Pyserini's `search` and `batch_search`, across languages."""
 
 import logging
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,12 +13,15 @@ from clir_topics.index import TopicIndex
 from clir_topics.lexicon import Weights
 from clir_topics.resources import map_threads
 from clir_topics.retrieval.feedback import Feedback
+from clir_topics.retrieval.presets import PRESETS
 from clir_topics.retrieval.profile import Profile
 from clir_topics.retrieval.query import Query, QueryLike, as_query
 from clir_topics.retrieval.scorers.base import Hit, Scorer, Search, TermExplanation
 from clir_topics.retrieval.scorers.cosine import Cosine
+from clir_topics.retrieval.scorers.lucene import BM25
 from clir_topics.retrieval.settings import Settings
 from clir_topics.retrieval.sidecar import Sidecar, absolute
+from clir_topics.retrieval.stock import Document
 from clir_topics.storage.atomic import as_list
 from clir_topics.storage.guard import StrPath
 
@@ -42,6 +46,7 @@ class TopicSearcher:
     `scorer` is one of `SCORERS`, `fused` by default. `settings` is `Settings`, a file written by `tune`, or a run's
     sidecar, which also stands in for any argument left out. Further keywords, such as `mu=500`, `lambda_=0.7` or
     `feedback=False`, change single settings. With `exact`, every document is scored however large the collection.
+    With `language`, that of the documents, a stock Pyserini index is taken over when it is first opened.
 
     A query is a text, a topic's fields by name, or a `Query`, which can hold translations too.
     """
@@ -57,14 +62,20 @@ class TopicSearcher:
         topic_index: StrPath | Sequence[StrPath] | None = None,
         encoding: str | None = None,
         exact: bool | None = None,
+        language: str | None = None,
         **changes: Any,
     ) -> None:
         self.sidecar = sidecar = Sidecar.read(None if isinstance(settings, Settings) else settings)
-        self.collection = sidecar.collection(as_list(index), as_list(topic_index))
-        self.indexes, self.model = self.collection.indexes, self.collection.indexes[0].model
         if not (topic_language := topic_language or sidecar.topic_language):
             raise InputError("give --topic-language, the language of the queries")
         self.topic_language, self.encoding = topic_language.lower(), encoding or sidecar.encoding
+        # Lucene's scorers do not translate, and Pyserini takes an index for English unless it is told otherwise.
+        is_english = self.topic_language == "en" and scorer in PRESETS and issubclass(PRESETS[scorer].scorer, BM25)
+        given = as_list(index)
+        self.collection = sidecar.collection(given, as_list(topic_index), language, "en" if is_english else None)
+        self.indexes, self.model = self.collection.indexes, self.collection.indexes[0].model
+        self.num_docs, self._is_closed = len(self.collection), False
+        self._own_indexes = [one for one in self.indexes if one not in given]
         self.dictionaries = sidecar.files("dictionaries") if dictionary is None else as_list(dictionary)
         self.exact = sidecar.exact if exact is None else exact
         self.inputs = [
@@ -84,6 +95,19 @@ class TopicSearcher:
         for one in self.indexes:
             if self.settings.uses("lead") and not one.has_order:
                 logger.warning("%s stores no positions or text, so the order of words counts for nothing.", one.path)
+
+    @classmethod
+    def from_prebuilt_index(cls, name: str, topic_language: str, *arguments: Any, **options: Any) -> "TopicSearcher":
+        """A searcher of one of Pyserini's prebuilt indexes. Give `language` unless the name ends in it."""
+        if os.path.lexists(name):
+            raise InputError("a file here has this name; pass it to TopicSearcher, or rename it", name)
+        return cls(name, topic_language, *arguments, **options)
+
+    def __enter__(self) -> "TopicSearcher":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It is opened again where it is unpickled."""
@@ -158,8 +182,33 @@ class TopicSearcher:
         """The document's text, if its index stores it."""
         return self.indexes[self.collection.locate(docid)[0]].text(docid)
 
+    def doc(self, docid: str) -> Document | None:
+        """The document's stored fields, as in Pyserini. None if there is no such document."""
+        return self.batch_doc([docid]).get(docid)
+
+    def batch_doc(self, docids: Sequence[str], threads: int | None = None) -> dict[str, Document]:
+        """`doc` for each id that exists. `threads` is Pyserini's; one thread reads them."""
+        if not all(isinstance(docid, str) for docid in docids):
+            raise InputError("give docids as strings; Lucene's own numbers for documents are not taken")
+        found = (pair for one in self.indexes for pair in zip(docids, one.lucene.stored_fields(docids), strict=True))
+        return {docid: Document(fields) for docid, fields in found if fields}
+
+    def text_loader(self, fields: str | Sequence[str] = "*", *, verbose: bool = False) -> Any:
+        """What PyTerrier's `pt.text.get_text(searcher)` asks for."""
+        from clir_topics.retrieval.pyterrier import TextLoader
+
+        return TextLoader(self, fields)
+
+    def close(self) -> None:
+        """Close the Lucene indexes that this searcher opened. One that was given as a `TopicIndex` stays open."""
+        self._is_closed = True
+        for index in self._own_indexes:
+            index.lucene.close()
+
     def read(self, queries: Sequence[QueryLike]) -> list[Any]:
         """Each query as the scorer takes it."""
+        if self._is_closed:
+            raise InputError("this searcher has been closed; open another")
         whole: list[Query] = list(map(as_query, queries))
         if any(query.translations for query in whole) and not self.settings.uses("translated"):
             raise InputError(

@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from clir_topics.downloads import is_address, local_path
 from clir_topics.errors import InputError
 from clir_topics.index import TopicIndex
 from clir_topics.retrieval.collection import Collection
+from clir_topics.retrieval.run_form import RunForm
 from clir_topics.retrieval.settings import read_settings
 from clir_topics.storage.digests import file_digest
 from clir_topics.storage.guard import StrPath
@@ -27,7 +29,7 @@ _FLAGS = {"dictionaries": "--dictionary", "topics": "--topics", "translated_topi
 
 
 class File(msgspec.Struct):
-    """One without a digest is an address or a data set's name."""
+    """`path` may be an address. One without a digest is a name, such as a data set's."""
 
     path: str
     digest: str | None = None
@@ -57,6 +59,7 @@ class Sidecar(msgspec.Struct):
     encoding: str | None = None
     hits: int | None = None
     run_tag: str | None = None
+    form: RunForm = RunForm()
 
     @classmethod
     def read(cls, path: StrPath | None) -> "Sidecar":
@@ -65,12 +68,17 @@ class Sidecar(msgspec.Struct):
         except msgspec.ValidationError as error:
             raise InputError(f"this is no sidecar of a run ({error}); give the file as it was written", path) from None
 
-    def collection(self, indexes: Sequence[StrPath | TopicIndex], topic_indexes: Sequence[StrPath]) -> Collection:
-        """The indexes given, or else the recorded ones. One that is at a recorded path must be unchanged."""
+    def collection(
+        self, indexes: Sequence[StrPath | TopicIndex], topic_indexes: Sequence[StrPath], *languages: str | None
+    ) -> Collection:
+        """The indexes given, or else the recorded ones. One that is at a recorded path must be unchanged.
+
+        `languages` are those of `open_index`.
+        """
         if not indexes:
             indexes = [self._existing(own.path or own.name, "--index") for own in self.indexes]
             topic_indexes = [self._place(own.auxiliary) for own in self.indexes if own.auxiliary]
-        collection = Collection(indexes, topic_indexes)
+        collection = Collection(indexes, topic_indexes, *languages)
         recorded = {self._place(own.auxiliary).resolve(): own.fingerprint for own in self.indexes if own.auxiliary}
         for index in collection.indexes:
             if recorded.get(index.auxiliary.resolve(), index.fingerprint) != index.fingerprint:
@@ -85,11 +93,10 @@ class Sidecar(msgspec.Struct):
             if isinstance(file, File) and file.digest is None:
                 paths.append(file.path)
                 continue
-            paths.append(
-                path := self._existing(file if isinstance(file, str) else file.path, _FLAGS.get(name, "--run"))
-            )
-            if isinstance(file, File) and file_digest(path) != file.digest:
-                raise self._changed(path)
+            path = file if isinstance(file, str) else file.path
+            paths.append(found := path if is_address(path) else self._existing(path, _FLAGS.get(name, "--run")))
+            if isinstance(file, File) and file_digest(Path(local_path(found))) != file.digest:
+                raise self._changed(found)
         return paths
 
     def has_topics(self, topics: StrPath) -> bool:
@@ -107,7 +114,7 @@ class Sidecar(msgspec.Struct):
             raise InputError(f"the run was made with {path}, which is missing; give it as {flag}", self.path)
         return path
 
-    def _changed(self, path: Path) -> InputError:
+    def _changed(self, path: StrPath) -> InputError:
         remedy = 'restore it, or save this file\'s "settings" alone to use them on other inputs'
         return InputError(f"{path} has changed since the run was made; {remedy}", self.path)
 
@@ -117,6 +124,8 @@ def absolute(source: StrPath) -> StrPath:
 
 
 def recorded(source: StrPath, folder: Path) -> dict[str, Any]:
+    if is_address(source):
+        return {"path": str(source), "digest": file_digest(Path(local_path(source)))}
     if not os.path.isfile(source):
         return {"path": str(source), "digest": None}
     return {"path": os.path.relpath(Path(source).resolve(), folder), "digest": file_digest(Path(source))}

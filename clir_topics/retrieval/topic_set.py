@@ -1,10 +1,10 @@
 """A file of topics as queries, with their translations."""
 
 import logging
-from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from clir_topics.errors import InputError
 from clir_topics.evaluation.topic_ids import match_topic_ids
@@ -14,6 +14,8 @@ from clir_topics.retrieval.searcher import TopicSearcher
 from clir_topics.retrieval.sidecar import recorded
 from clir_topics.storage.atomic import as_list
 from clir_topics.storage.guard import StrPath
+
+Topics: TypeAlias = StrPath | Mapping[Any, Any]
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +28,7 @@ class TopicSet:
     translations'. By default those are the machine's.
     """
 
-    topics: StrPath
+    topics: Topics
     fields: str | Sequence[str] | None = None
     topic_source: str | None = None
     translated_topics: Sequence[StrPath] = ()
@@ -34,13 +36,13 @@ class TopicSet:
     encoding: str | None = None
 
     @classmethod
-    def of(cls, searcher: TopicSearcher, topics: StrPath | None, **reading: Any) -> "TopicSet":
+    def of(cls, searcher: TopicSearcher, topics: Topics | None, **reading: Any) -> "TopicSet":
         """What is not given comes from the sidecar that the searcher was opened with, if these are its topics."""
         sidecar = searcher.sidecar
         if topics is None and not (topics := next(iter(sidecar.files("topics")), None)):
             raise InputError("give --topics")
         given = {name: value for name, value in reading.items() if value}
-        if sidecar.has_topics(topics):
+        if not isinstance(topics, Mapping) and sidecar.has_topics(topics):
             given = {name: getattr(sidecar, name) for name in ("fields", "topic_source", "translation_source")} | given
         elif sidecar.translated_topics and "translated_topics" not in given:
             remedy = "give --translated-topics for these"
@@ -48,12 +50,14 @@ class TopicSet:
         given["translated_topics"] = as_list(given.get("translated_topics")) or sidecar.files("translated_topics")
         chosen = cls(topics, **{"encoding": searcher.encoding, **given})
         if chosen.translation_source and not chosen.translated_topics:
+            if isinstance(topics, Mapping):
+                raise InputError("translation_source chooses within a file; give it as translated_topics")
             return replace(chosen, translated_topics=[topics])
         return chosen
 
     @property
     def inputs(self) -> list[StrPath]:
-        return [self.topics, *self.translated_topics]
+        return [*([] if isinstance(self.topics, Mapping) else [self.topics]), *self.translated_topics]
 
     def queries(self, searcher: TopicSearcher) -> dict[str, Query]:
         topics = self._read(self.topics, searcher.topic_language, self.fields, self.topic_source)
@@ -70,13 +74,15 @@ class TopicSet:
     def describe(self, folder: Path) -> dict[str, Any]:
         """This part of a sidecar that will lie in `folder`."""
         translations = [recorded(path, folder) for path in self.translated_topics]
-        return asdict(self) | {"topics": recorded(self.topics, folder), "translated_topics": translations}
+        topics = None if isinstance(self.topics, Mapping) else recorded(self.topics, folder)
+        return vars(self) | {"topics": topics, "translated_topics": translations}
 
     def find(self, qid: str, queries: Collection[str]) -> str:
         """The topic's id as the file spells it."""
         partners = [qid] if qid in queries else [key for key in queries if clef_form(key) == clef_form(qid)]
         if len(partners) != 1:
-            raise InputError(f"the topic {qid!r} is not in {self.topics}; check the id and the file")
+            where = "the topics" if isinstance(self.topics, Mapping) else self.topics
+            raise InputError(f"the topic {qid!r} is not in {where}; check the id and the file")
         return partners[0]
 
     def _translations(self, path: StrPath, searcher: TopicSearcher) -> dict[str, dict[str, str]]:
@@ -96,5 +102,5 @@ class TopicSet:
                 message.replace("correct --topic-language", "give them in the documents' language")
             ) from None
 
-    def _read(self, path: StrPath, language: str, fields: Any, source: str | None) -> dict[str, dict[str, str]]:
+    def _read(self, path: Topics, language: str, fields: Any, source: str | None) -> dict[str, dict[str, str]]:
         return read_topic_fields(path, language=language, fields=fields, topic_source=source, encoding=self.encoding)

@@ -6,11 +6,12 @@ from contextlib import closing
 import pytest
 
 from clir_topics.lucene import Analyzer, LuceneWriter
+from clir_topics.resources import thread_count
 
 PREAMBLE = """
 import jnius_config, multiprocessing, psutil, shutil, sys
 from pathlib import Path
-from clir_topics.lucene import Analyzer, LuceneIndex, LuceneWriter, start_in_background
+from clir_topics.lucene import Analyzer, LuceneIndex, LuceneWriter, in_background
 folder, english = Path(sys.argv[1]), Analyzer("en")
 
 def answers(index):
@@ -68,9 +69,11 @@ print(*in_children(child), sep="\\n")
     assert "spawn" in writing
 
 
+@pytest.mark.skipif(thread_count() < 2, reason="on one core Java starts in the process itself")
 def test_java_started_in_the_background_answers_and_survives_a_kill(run):
     code = """
-start_in_background(folder)
+in_java = in_background(folder)
+in_java.__enter__()
 index = LuceneIndex(folder)
 first = answers(index)
 psutil.Process().children()[0].kill()

@@ -9,7 +9,6 @@ import pytest
 from clir_topics.errors import InputError
 from clir_topics.formats import Document
 from clir_topics.lucene import Analyzer, LuceneIndex, LuceneWriter, postings
-from clir_topics.lucene.jvm import start_jvm
 from scripts.benchmarks.stock import StockSearcher, stock_index
 
 ENGLISH = Analyzer("en")
@@ -52,18 +51,6 @@ def test_ranking_equals_anserinis_on_either_index(stock, written, scorer):
         assert_same_hits(LuceneIndex(stock).search(query, ENGLISH, scorer, 100), expected)
         assert_same_hits(LuceneIndex(written).search(query, ENGLISH, scorer, 100), expected)
         assert_same_hits(StockSearcher(written, "en", scorer).search(query, 100), expected)
-
-
-def test_pyserinis_own_searcher_reads_a_written_index(written, documents, monkeypatch):
-    pytest.importorskip("torch")
-    monkeypatch.setenv("OPENAI_API_KEY", os.environ.get("OPENAI_API_KEY", "unused"))
-    start_jvm()
-    from pyserini.search.lucene import LuceneSearcher
-
-    searcher = LuceneSearcher(str(written))
-    expected = [(hit.docid, hit.score) for hit in searcher.search(QUERIES[1], 100)]
-    assert_same_hits(LuceneIndex(written).search(QUERIES[1], ENGLISH, k=100), expected)
-    assert searcher.doc("d#7").contents() == documents[7].text
 
 
 def test_listed_documents_are_all_ranked_and_no_others(written):

@@ -90,14 +90,14 @@ class BM25(Scorer):
 
 
 class QLD(BM25):
-    parameters = (Smoothing,)
+    parameters: Sequence[type[Parameters]] = (Smoothing,)
 
     def _similarity(self) -> Similarity:
         return Similarity("qld", mu=self.search.settings.mu)
 
 
 class RM3(BM25):
-    parameters = (Saturation, Expansion)
+    parameters: Sequence[type[Parameters]] = (Saturation, Expansion)
 
     def _weights(self, query: str) -> Mapping[str, float]:
         index, settings = self._index, self.search.settings
@@ -109,6 +109,9 @@ class RM3(BM25):
             settings.feedback_words,
             settings.feedback_documents,
             settings.original_weight,
-            k1=settings.k1,
-            b=settings.b,
+            self._similarity(),
         )
+
+
+class QLDRM3(QLD, RM3):
+    parameters = (Smoothing, Expansion)
