@@ -113,7 +113,7 @@ class TextLoader(pt.Transformer):
         if field in ("text", "body"):
             value = self.searcher.text(docid)
         else:
-            value = (document := self.searcher.doc(docid)) and document.get(field)
+            value = document.get(field) if (document := self.searcher.doc(docid)) else None
         if value is None:
             raise InputError(f"the index stores no {field} of {docid}; load it from the collection")
         return value
