@@ -10,7 +10,7 @@ from clir_topics.evaluation.topic_ids import match_topic_ids
 # These keep a page of many runs and topics quick to make, and small enough to mail.
 MOST_HITS = 100_000
 MOST_TEXTS = 5000
-MOST_EXPLANATIONS = 500  # pairs of a run and a topic
+MOST_EXPLANATIONS = 1000  # pairs of a run and a topic
 RELEVANT_DESCRIBED = 10  # for each topic, so many relevant documents get their text
 DOCUMENTS_EXPLAINED = 3  # of those, and as many of the first hits
 OPENING_CHARACTERS = 240
@@ -20,8 +20,7 @@ class Explained(TypedDict):
     """How a run read one query, and what it found of each word in some documents."""
 
     terms: list[tuple[str, list[tuple[str, float, str]]]]  # word: each translation, its probability and its source
-    matches: dict[str, list[tuple[str, list[str]]]]  # docid: each query word with the words that matched it
-    passages: dict[str, str]  # docid: where most of them are
+    matches: dict[str, list[tuple[str, list[tuple[str, float]]]]]  # docid: each query word, its matches and weights
 
 
 @dataclass(frozen=True)
@@ -29,12 +28,12 @@ class Insight:
     """What runs and qrels do not hold. The caller brings it, since evaluation knows no index.
 
     `queries` has each run's own text by topic id, `text` gives a document's, and each run's function in
-    `explain` takes a topic's id, the docids of some relevant documents, and those of some hits.
+    `explain` takes a topic's id and some docids.
     """
 
     queries: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     text: Callable[[str], str | None] | None = None
-    explain: Mapping[str, Callable[[str, list[str], list[str]], Explained]] = field(default_factory=dict)
+    explain: Mapping[str, Callable[[str, list[str]], Explained]] = field(default_factory=dict)
 
 
 def by_judged_id(evaluation: Evaluation, values: Mapping[str, str]) -> dict[str, str]:
@@ -70,7 +69,7 @@ def topic_details(evaluation: Evaluation, insight: Insight, by_interest: Sequenc
             cell["query"] = insight.queries[run][own_id]
             if may_explain and run in insight.explain:
                 hits = [topic["docids"][number] for number in cell["first"][:DOCUMENTS_EXPLAINED]]
-                cell["why"] = insight.explain[run](own_id, relevant[:DOCUMENTS_EXPLAINED], hits)
+                cell["why"] = insight.explain[run](own_id, list(dict.fromkeys(relevant[:DOCUMENTS_EXPLAINED] + hits)))
                 explanations += 1
     return {
         "topics": topics,

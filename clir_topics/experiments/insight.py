@@ -14,8 +14,8 @@ from clir_topics.formats import read_topics
 from clir_topics.index import TopicIndex
 from clir_topics.lucene import LuceneIndex, find_index
 from clir_topics.retrieval import Query, TopicSearcher
+from clir_topics.retrieval.scorers.base import TermExplanation
 from clir_topics.retrieval.sidecar import Sidecar
-from clir_topics.retrieval.snippets import snippets
 from clir_topics.retrieval.topic_set import TopicSet
 from clir_topics.storage.atomic import as_list
 from clir_topics.storage.guard import StrPath
@@ -65,33 +65,23 @@ def _sidecar(run: Any) -> Sidecar | None:
     return None
 
 
-def _explainer(sidecar: Sidecar, opened: dict[str, TopicIndex]) -> Callable[[str, list[str], list[str]], Explained]:
+def _explainer(sidecar: Sidecar, opened: dict[str, TopicIndex]) -> Callable[[str, list[str]], Explained]:
     known = [opened[index.fingerprint] for index in sidecar.indexes if index.fingerprint in opened]
     searcher = TopicSearcher(known if len(known) == len(sidecar.indexes) else None, settings=sidecar.path)
     opened |= {index.fingerprint: index for index in searcher.indexes}
     return partial(_explain, searcher, TopicSet.of(searcher, None).queries(searcher))
 
 
-def _explain(
-    searcher: TopicSearcher, queries: Mapping[str, Query], topic: str, relevant: list[str], hits: list[str]
-) -> Explained:
-    query, docids = queries[topic], list(dict.fromkeys(relevant + hits))
-    docids = [docid for docid, number in zip(docids, searcher.collection.find(docids), strict=True) if number >= 0]
-    quoted = [docid for docid in relevant if docid in docids]
+def _explain(searcher: TopicSearcher, queries: Mapping[str, Query], topic: str, docids: list[str]) -> Explained:
+    indexed = [docid for docid, number in zip(docids, searcher.collection.find(docids), strict=True) if number >= 0]
+    terms = searcher.translations(queries[topic], _TRANSLATIONS)
     return {
-        "terms": [
-            (word, [(translation, round(weight, 2), source) for translation, weight, source in found])
-            for word, found in searcher.translations(query, _TRANSLATIONS).items()
-        ],
-        "matches": {
-            docid: list(
-                {
-                    part.word: [word for word, _ in part.translations]
-                    for part in parts
-                    if part.translations or part.word[0] != "("
-                }.items()
-            )
-            for docid, _, _, parts in searcher.explanations(query, docids, depth=1)
-        },
-        "passages": dict(zip(quoted, snippets(searcher, query, quoted), strict=True)),
+        "terms": [(word, [(to, round(p, 2), source) for to, p, source in found]) for word, found in terms.items()],
+        "matches": {own.docid: _matches(own.parts) for own in searcher.explanations(queries[topic], indexed, depth=1)},
     }
+
+
+def _matches(parts: list[TermExplanation]) -> list[tuple[str, list[tuple[str, float]]]]:
+    """Each query word once. A part in brackets, such as "(feedback)", counts only if it has words."""
+    found = {part.word: part.translations for part in parts if part.translations or not part.word.startswith("(")}
+    return [(word, [(match, round(weight, 2)) for match, weight in matches]) for word, matches in found.items()]

@@ -32,10 +32,9 @@ INSIGHT = Insight(
     queries={"weak": dict.fromkeys(TOPICS, "<i>WISSEN</i>"), AWKWARD: {f"C0{topic}": "clean" for topic in TOPICS}},
     text=lambda docid: f"<img src=x> The text of {docid}",
     explain={
-        AWKWARD: lambda topic, relevant, hits: {
+        AWKWARD: lambda topic, docids: {
             "terms": [("clean", [("schoon", 0.75, "dictionary")]), (topic, [])],
-            "matches": {docid: [("clean", [] if docid == "good" else ["schone"])] for docid in relevant + hits},
-            "passages": dict.fromkeys(relevant, "its best part"),
+            "matches": {docid: [("clean", [] if docid == "good" else [("schone", 0.5)])] for docid in docids},
         }
     },
 )
@@ -133,13 +132,13 @@ def test_a_topic_opens_with_each_runs_query_hits_ranks_and_matches(page, report)
     expect(page.locator("#relevant td")).to_have_text(
         [
             "goodrelevant, grade 2<img src=x> The text of good",
-            "not among its 20 hitsno match: cleanits best part",
+            "not among its 20 hitsno match: clean",
             "rank 1",
         ]
     )
     hits = page.locator("#topic ol").first.locator("li")
     expect(hits).to_have_count(10)
-    expect(hits.first).to_have_text("d1not relevant<img src=x> The text of d1clean → schone")
+    expect(hits.first).to_have_text("d1not relevant<img src=x> The text of d1clean → schone 0.50")
     expect(hits.last).to_contain_text("d10unjudged")
     expect(page.locator("img, i")).to_have_count(0)
     page.click("#close")

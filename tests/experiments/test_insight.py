@@ -32,7 +32,7 @@ def test_a_reader_sees_that_a_function_has_another_name_in_dutch(runs, help_inde
     document, ours, dutch = page.locator("#relevant td").all_inner_texts()
     assert document.startswith(TEXT_FUNCTIONS) and "Tekstfuncties" in document
     assert "function → functie" in ours and not ours.startswith("rank 1\n")
-    assert dutch.startswith("rank 1\n") and "WISSEN.CONTROL" in page.locator("#relevant q").last.inner_text()
+    assert dutch.startswith("rank 1\n") and "wissen.control → wissen.control" in dutch
 
 
 def test_without_an_index_there_are_queries_and_no_text(runs):
@@ -47,6 +47,6 @@ def test_a_moved_index_explains_and_changed_topics_are_not_passed_off_as_the_run
     insight = gather_insight(runs, [moved])
     assert list(insight.queries) == list(insight.explain) == ["fused"]
     assert insight.text("elsewhere") is None
-    assert list(insight.explain["fused"]("lo0857", [TEXT_FUNCTIONS], ["elsewhere"])["matches"]) == [TEXT_FUNCTIONS]
+    assert list(insight.explain["fused"]("lo0857", [TEXT_FUNCTIONS, "elsewhere"])["matches"]) == [TEXT_FUNCTIONS]
     result = clir("eval", "--qrels", QRELS, runs["bm25"], "--metrics", "iprec@0", "--report", tmp_path / "r.html")
     assert "cannot show what bm25 searched" in result.stderr and "nl.tsv has changed" in result.stderr

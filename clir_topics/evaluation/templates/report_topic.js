@@ -20,15 +20,15 @@ function documentView(topic, number) {
 }
 
 // Which of the document's words stood for each query word, and which query words it lacks.
-function matchesView({ why }, docid, withPassage = false) {
+function matchesView({ why }, docid) {
   if (!why || !Object.hasOwn(why.matches, docid)) return null;
   const found = why.matches[docid].filter(([, words]) => words.length);
   const lacking = why.matches[docid].filter(([, words]) => !words.length).map(([word]) => word);
-  const match = ([word, words]) => node("span", {}, node("bdi", {}, word), " → ", node("mark", { dir: "auto" }, words.join(", ")));
+  const weighted = ([word, weight], place) => [place > 0 && ", ", node("mark", { dir: "auto" }, word), ` ${weight.toFixed(2)}`];
+  const match = ([word, words]) => node("span", {}, node("bdi", {}, word), " → ", words.map(weighted));
   const few = (items) => [...items.slice(0, WORDS_MATCHED), ...(items.length > WORDS_MATCHED ? ["…"] : [])];
   const lacks = lacking.length > 0 && node("span", { className: "loss" }, `no match: ${few(lacking).join(", ")}`);
-  const passage = withPassage && Object.hasOwn(why.passages, docid) && why.passages[docid];
-  return node("div", { className: "matches" }, few(found.map(match)), lacks, passage && node("q", { dir: "auto" }, passage));
+  return node("div", { className: "matches" }, few(found.map(match)), lacks);
 }
 
 function termsView({ terms }) {
@@ -42,7 +42,7 @@ function termsView({ terms }) {
     node("dt", { dir: "auto" }, word),
     node("dd", {}, translations.length ? translations.map(translation) : none()),
   ];
-  return [node("h4", {}, "Each query word, and what it was searched as"), node("dl", {}, terms.map(term))];
+  return [node("h4", {}, "What each query word was searched as, with its weight and source"), node("dl", {}, terms.map(term))];
 }
 
 function queryView({ name, score, cell }, metric) {
@@ -62,7 +62,7 @@ function relevantView(topic, sides) {
   if (!topic.relevant) return node("p", {}, "The qrels have no relevant document for this topic.");
   const rankCell = (number) => ({ name, cell }) => {
     const rank = cell.ranks[number] ? `rank ${cell.ranks[number]}` : `not among its ${counted(cell.hits, "hit")}`;
-    return numberCell(name, node("b", {}, rank), matchesView(cell, topic.docids[number], true));
+    return numberCell(name, node("b", {}, rank), matchesView(cell, topic.docids[number]));
   };
   const row = (number) =>
     node("tr", {}, node("td", { className: "text" }, documentView(topic, number)), sides.map(rankCell(number)));
