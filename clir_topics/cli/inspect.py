@@ -9,7 +9,9 @@ from clir_topics.cli import options
 
 
 @click.command("inspect", cls=options.ListCommand)
-@options.model
+@click.option("--model", type=options.PATH, help="A model's folder, written by `train`.")
+@click.option("--index", type=options.PATH, help="In place of --model: this index's topics, with its documents.")
+@options.topic_index
 @click.option(
     "--corpus",
     type=options.LanguagePath(),
@@ -27,6 +29,7 @@ from clir_topics.cli import options
 @click.option("--language", metavar="LANG", help="The language of --text.")
 @click.option("--intrusion", type=options.PATH, metavar="FILE.tsv", help="Write word-intrusion questions.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="For the splits, fits and questions.")
+@click.option("--unaligned", is_flag=True, help="The corpus's documents have no counterparts.")
 @click.option("--line-parallel", is_flag=True, help="The corpus's plain text files are aligned line by line.")
 @click.option("--links", type=options.PATH, multiple=True, help="Cross-language links that align the corpus.")
 @options.encoding

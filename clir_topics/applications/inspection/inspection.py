@@ -1,6 +1,6 @@
 """Gathers the findings, and hands them out as data, text or files."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,16 +9,24 @@ import numpy as np
 from clir_topics.applications.inspection.annotation import annotate
 from clir_topics.applications.inspection.junk import JUDGED_WORDS, junk
 from clir_topics.applications.inspection.member import Member
-from clir_topics.applications.inspection.reference import Reference
+from clir_topics.applications.inspection.reference import Reference, TopDocuments, top_documents
 from clir_topics.applications.inspection.tables import format_findings
+from clir_topics.applications.inspection.texts import Texts, read_texts, sample_texts
 from clir_topics.corpus import Sources, source_pairs
 from clir_topics.errors import InputError
+from clir_topics.evaluation.run_names import files_of
+from clir_topics.evaluation.topic_details import opening
 from clir_topics.formats import write_table
+from clir_topics.index import TopicIndex
+from clir_topics.lucene import find_index
 from clir_topics.models.diagnostics.selection import Candidate
 from clir_topics.models.diagnostics.stability import Matching
 from clir_topics.models.diagnostics.words import QUESTION_WORDS
+from clir_topics.storage.atomic import as_list
 from clir_topics.storage.guard import StrPath, check_outputs
 from clir_topics.training import Model
+
+_OPENING_CHARACTERS = 280
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,9 +41,11 @@ class Inspection:
 
 
 def inspect_model(
-    model: Model | StrPath,
+    model: Model | StrPath | None = None,
     corpus: Sources = (),
     *,
+    index: TopicIndex | StrPath | None = None,
+    topic_index: StrPath | None = None,
     member: int = 0,
     top_words: int = 10,
     compare: Model | StrPath | None = None,
@@ -47,15 +57,23 @@ def inspect_model(
     intrusion: StrPath | None = None,
     seed: int = 0,
     threads: int | None = None,
-    line_parallel: bool = False,
-    links: Sequence[StrPath] = (),
-    encoding: str | None = None,
+    unaligned: bool = False,
+    **reading: Any,
 ) -> Inspection:
-    """Describe one member of `model`. Each keyword is the option of that name in `clir-topics inspect`."""
-    inputs = [path for _, path in source_pairs(corpus)] + list(links)
-    folders = [each for each in (model, compare) if each is not None and not isinstance(each, Model)]
-    check_outputs([report, intrusion], [*inputs, *folders])
-    own = Member(_loaded(model), member)
+    """Describe one member of `model`, or of the model of `index`.
+
+    Each keyword is the option of that name in `clir-topics inspect`. `reading` is how `corpus` is read:
+    `line_parallel`, `links` and `encoding`.
+    """
+    if (model is None) == (index is None) or (topic_index and not index):
+        raise InputError("give either --model, or --index with its --topic-index if it has one")
+    if not isinstance(index, TopicIndex | None):
+        index = TopicIndex.open(find_index(index), topic_index)
+    inputs = [*(path for _, path in source_pairs(corpus)), *as_list(reading.get("links")), *files_of(model, compare)]
+    check_outputs([report, intrusion], inputs + ([index.path, index.auxiliary] if index else []))
+    if index:
+        index.require_topics("inspect")
+    own = Member(_loaded(index.model if index else model), member)
     if top_words < 1:
         raise InputError(f"--top-words is {top_words}; give 1 or more")
     if choose_k and not corpus:
@@ -71,14 +89,22 @@ def inspect_model(
         other = Member(own.model if compare is None else _loaded(compare), compare_member or 0)
         matching = own.match(other)
         findings["stability"] = _stability(matching, other, top_words)
-    documents: Mapping[str, Mapping[str, str]] = {}
+    documents: Texts = {}
+    tops: dict[str, TopDocuments] = {}
     if corpus:
-        reading = {"line_parallel": line_parallel, "links": links or None, "encoding": encoding}
-        reference = Reference.read(own, corpus, seed, threads, **reading)
+        documents = read_texts(own.model, corpus, unaligned, **{key: value for key, value in reading.items() if value})
+    elif index:
+        documents = sample_texts(index)
+    if documents:
+        reference = Reference.of(own, documents, seed, threads)
         _measure(findings, reference)
-        documents = reference.texts
+        tops = {code: reference.top_documents(code) for code in documents if corpus}
         if choose_k:
             findings["num_topics"] = _choice(reference.candidates(choose_k))
+    if index and not corpus:
+        tops = {index.language: top_documents(index.mixtures[member], index.docids)}
+        documents = {index.language: {id: index.text(id) or "" for top in tops[index.language] for id, _ in top}}
+    _add_documents(findings, tops, documents)
 
     if intrusion is not None:
         header = ["language", "topic", *(f"word{place + 1}" for place in range(QUESTION_WORDS + 1)), "intruder"]
@@ -90,7 +116,7 @@ def inspect_model(
     return Inspection(findings, matching)
 
 
-def _loaded(model: Model | StrPath) -> Model:
+def _loaded(model: Any) -> Model:
     return model if isinstance(model, Model) else Model.load(model)
 
 
@@ -124,12 +150,19 @@ def _describe(member: Member, count: int) -> dict[str, Any]:
 
 def _measure(findings: dict[str, Any], reference: Reference) -> None:
     coherences = reference.coherences()
-    documents = {language: reference.top_documents(language) for language in reference.texts}
     findings["perplexity"] = reference.perplexities()
     findings["npmi"] = {name: _known_mean(values) for name, values in coherences.items()}
     for number, topic in enumerate(findings["topics"]):
         topic["npmi"] = {name: _known_mean(values[[number]]) for name, values in coherences.items()}
-        topic["documents"] = {language: side[number] for language, side in documents.items()}
+
+
+def _add_documents(findings: dict[str, Any], tops: dict[str, TopDocuments], texts: Texts) -> None:
+    for language, side in tops.items():
+        for topic, top in zip(findings["topics"], side, strict=True):
+            topic.setdefault("documents", {})[language] = [
+                {"id": id, "weight": weight, "opening": opening(texts[language][id], _OPENING_CHARACTERS)}
+                for id, weight in top
+            ]
 
 
 def _known_mean(values: np.ndarray) -> float | None:

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from clir_topics.applications.inspection.member import Member
-from clir_topics.corpus import AlignedCorpus, Sources, source_pairs
-from clir_topics.evaluation.topic_details import opening
-from clir_topics.formats import read_training
+from clir_topics.applications.inspection.texts import Texts
+from clir_topics.corpus import AlignedCorpus
 from clir_topics.models.diagnostics.coherence import Side, coherence
 from clir_topics.models.diagnostics.perplexity import complete_documents
 from clir_topics.models.diagnostics.selection import Candidate, assess
 from clir_topics.models.diagnostics.words import top_words
 from clir_topics.models.inference import infer
+from clir_topics.models.topics import Mixtures
 from clir_topics.progress import progress_bar
 from clir_topics.training import TrainingSettings
 from clir_topics.training.defaults import CorpusSize
@@ -23,7 +23,16 @@ from clir_topics.training.topic_words import choose_topic_rows, training_counts
 
 COHERENCE_WORDS = 10
 _TOP_DOCUMENTS = 5
-_OPENING_CHARACTERS = 280
+
+TopDocuments = list[list[tuple[str, float]]]
+
+
+def top_documents(mixtures: Mixtures, ids: Sequence[str]) -> TopDocuments:
+    """For each topic, the documents of which it takes the largest share, with that share."""
+    return [
+        [(ids[row], float(weight)) for row, weight in zip(rows, mixtures.dense(rows)[:, topic], strict=True)]
+        for topic, rows in enumerate(top_words(mixtures.weights, _TOP_DOCUMENTS))
+    ]
 
 
 @dataclass(frozen=True)
@@ -32,16 +41,13 @@ class Reference:
 
     member: Member
     corpus: AlignedCorpus
-    texts: dict[str, dict[str, str]]
+    texts: Texts
     seed: int
     threads: int | None
 
     @classmethod
-    def read(cls, member: Member, sources: Sources, seed: int, threads: int | None, **reading: Any) -> "Reference":
+    def of(cls, member: Member, texts: Texts, seed: int, threads: int | None) -> "Reference":
         model = member.model
-        pairs = [(",".join(map(model.language, codes.split(","))), path) for codes, path in source_pairs(sources)]
-        sides = read_training(pairs, **reading)
-        texts = {code: {each.id: each.text for each in sides[code]} for code in model.languages if code in sides}
         corpus = AlignedCorpus.from_texts(texts, analyzers=model.analyzers.values())
         for language, vocabulary in corpus.vocabularies.items():
             model.require_known(vocabulary.counts, vocabulary.terms, language)
@@ -69,26 +75,19 @@ class Reference:
         return rows
 
     def coherences(self) -> dict[str, np.ndarray]:
-        """Each topic's NPMI in each language, such as "en", and across each pair, such as "en-nl"."""
+        """Each topic's NPMI in each language, such as "en", and across each aligned pair, such as "en-nl"."""
         sides = {
             language: Side(self.member.counts(self.corpus, language), self.member.top_rows(language, COHERENCE_WORDS))
             for language in self.texts
         }
         within = {language: coherence(side) for language, side in sides.items()}
-        return within | {f"{a}-{b}": coherence(sides[a], sides[b]) for a, b in combinations(sides, 2)}
+        pairs = [(a, b) for a, b in combinations(sides, 2) if self.texts[a].keys() & self.texts[b].keys()]
+        return within | {f"{a}-{b}": coherence(sides[a], sides[b]) for a, b in pairs}
 
-    def top_documents(self, language: str) -> list[list[dict[str, Any]]]:
-        """For each topic, the documents of which it takes the largest share."""
+    def top_documents(self, language: str) -> TopDocuments:
         counts, side = self.member.counts(self.corpus, language), self.member.model.side(language)
         mixtures = infer(self.member.topics, counts, side, threads=self.threads)
-        ids, texts = self.corpus.ids, self.texts[language]
-        return [
-            [
-                {"id": ids[row], "weight": float(weight), "opening": opening(texts[ids[row]], _OPENING_CHARACTERS)}
-                for row, weight in zip(rows, mixtures.dense(rows)[:, topic], strict=True)
-            ]
-            for topic, rows in enumerate(top_words(mixtures.weights, _TOP_DOCUMENTS))
-        ]
+        return top_documents(mixtures, self.corpus.ids)
 
     def candidates(self, sizes: Sequence[int]) -> list[Candidate]:
         """Gibbs fits of each size. Unless the user fixed a prior they are learned, lest they decide K."""

@@ -1,6 +1,5 @@
 """The topic browser: one offline page."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from clir_topics.applications.inspection import tables
 from clir_topics.applications.inspection.annotation import pieces
 from clir_topics.applications.inspection.member import Member
+from clir_topics.applications.inspection.texts import Texts
 from clir_topics.applications.inspection.word_forms import searchable_words
 from clir_topics.evaluation.figures import COLOURS, inline_svg, new_figure, series_style
 from clir_topics.evaluation.page import write_page
@@ -28,13 +28,12 @@ _OBJECTIVES = {
     "variational": "Variational bound per token",
 }
 
-Texts = Mapping[str, Mapping[str, str]]  # language, id
-
 
 def write_report(
     path: StrPath, findings: tables.Findings, member: Member, texts: Texts, matching: Matching | None
 ) -> None:
-    objective, choice = _OBJECTIVES.get(findings["model"]["method"]), findings.get("num_topics")
+    objective = member.topics.is_probabilistic and _OBJECTIVES.get(member.topics.method, "The objective per token")
+    choice = findings.get("num_topics")
     write_page(
         path,
         _TEMPLATE,

@@ -16,6 +16,10 @@ METHODS = {
     "hdp": "HDP",
     "plsa": "pLSA",
     "lsa": "LSA",
+    "jointlda": "JointLDA",
+    "muto": "MuTo",
+    "pclsa": "PCLSA",
+    "bitam": "BiTAM",
 }
 _MATCHES_SHOWN = 11
 _GLOSS_WORDS = 5
@@ -38,7 +42,9 @@ def format_findings(findings: Findings) -> str:
 def summary(findings: Findings) -> str:
     model = findings["model"]
     words = ", ".join(f"{count:,} {language} words" for language, count in model["words"].items())
-    text = f"{model['num_topics']:,} topics by {METHODS[model['method']]} on {model['documents']:,} "
+    text = (
+        f"{model['num_topics']:,} topics by {METHODS.get(model['method'], model['method'])} on {model['documents']:,} "
+    )
     text += f"{'concatenated ' * model['concatenated']}documents, over {words}."
     if len(sizes := model["members"]) > 1:
         text += f" This is member {model['member']}; the members' sizes are {', '.join(map(str, sizes))}."

@@ -1,0 +1,36 @@
+import json
+
+import pytest
+
+from clir_topics import TopicIndex
+from clir_topics.applications.inspection import inspect_model, texts
+from clir_topics.errors import InputError
+
+
+def test_an_index_gives_its_topics_and_the_top_documents_of_the_whole_collection(
+    help_index, clir, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(texts, "SAMPLE_DOCUMENTS", 100)
+    findings = json.loads(clir("inspect", "--index", help_index.path, "--member", 1, "--json").stdout)
+    theta = help_index.mixtures[1].weights.toarray()
+    for topic in findings["topics"]:
+        best = topic["documents"]["nl"][0]
+        assert theta[help_index.docids.index(best["id"]), topic["topic"]] == theta[:, topic["topic"]].max()
+        assert best["opening"].split()[:3] == help_index.text(best["id"]).split()[:3]
+    assert [(row["language"], row["documents"]) for row in findings["perplexity"]] == [("nl", 94)]
+
+
+def test_an_index_without_topics_and_an_output_inside_an_index_are_refused(help_index, new_corpus, tmp_path):
+    with pytest.raises(InputError, match="inspect needs topics"):
+        inspect_model(index=TopicIndex.build(tmp_path / "bare", None, "nl", new_corpus["nl"]))
+    with pytest.raises(InputError, match="lies in the input"):
+        inspect_model(index=help_index, report=next(help_index.path.glob("segments*")))
+    with pytest.raises(InputError, match="either --model, or --index"):
+        inspect_model()
+
+
+def test_unaligned_documents_are_not_paired_though_their_ids_are_equal(subjects_model, new_corpus):
+    aligned, apart = (inspect_model(subjects_model, new_corpus, unaligned=flag).findings for flag in (False, True))
+    assert apart["npmi"] == pytest.approx({code: aligned["npmi"][code] for code in ("en", "nl")})
+    english, dutch = ({each["id"] for each in side} for side in apart["topics"][0]["documents"].values())
+    assert english.isdisjoint(dutch) and len(english) == 5
