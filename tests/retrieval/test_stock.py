@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 import urllib.request
 
 import orjson
@@ -64,3 +67,20 @@ def test_a_prebuilt_index_is_taken_over_in_the_language_of_its_name(tmp_path, mo
     assert (searcher.indexes[0].language, searcher.search("شهر")[0].docid) == ("fa", "b")
     assert clir("index", "--index", "neuclir22-fa", "--language", "fa", "--overwrite").exit_code == 0
     assert "1. a" in clir("search", "--index", "neuclir22-fa", "--topic-language", "fa", "--query", "کتاب").stdout
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_pool_searches_after_its_parent_has_searched(help_index):
+    code = """
+import multiprocessing, sys
+from clir_topics import AlignedCorpus, TopicSearcher
+def work(scorer):
+    searcher = TopicSearcher(sys.argv[1], "en", scorer)
+    corpus = AlignedCorpus.from_texts({"en": {"1": "cats"}, "nl": {"1": "katten"}})
+    return [searcher.search(f"footnotes in calc {n}") for n in range(300)], corpus.vocabularies["en"].terms
+expected = [work("fused"), work("bm25")]
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    print(pool.map(work, ["fused", "bm25"], chunksize=1) == expected, len(expected[1][0][0]))
+"""
+    done = subprocess.run([sys.executable, "-c", code, help_index.path], capture_output=True, text=True, timeout=600)
+    assert done.stdout == "True 10\n", done.stderr
