@@ -30,6 +30,15 @@ class Tokens:
     def lengths(self) -> np.ndarray:
         return np.diff(self.offsets)
 
+    def take(self, texts: np.ndarray) -> "Tokens":
+        """These texts, in this order. A run of consecutive ones is not copied."""
+        starts, lengths = self.offsets[texts], self.offsets[texts + 1] - self.offsets[texts]
+        offsets = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+        shifts = starts - offsets[:-1]
+        if len(texts) and (shifts == shifts[0]).all():
+            return Tokens(self.ids[shifts[0] : shifts[0] + offsets[-1]], offsets)
+        return Tokens(self.ids[np.repeat(shifts, lengths) + np.arange(offsets[-1])], offsets)
+
     def counts(self, num_terms: int) -> sparse.csr_array:
         """Term frequencies, texts by terms."""
         offsets = self.offsets.astype(sparse.get_index_dtype(maxval=len(self.ids)))

@@ -12,7 +12,7 @@ from msgspec import inspect
 
 from clir_topics.errors import InputError
 
-_NOUNS = {
+_NOUNS: dict[type, str] = {
     inspect.BoolType: "true or false",
     inspect.IntType: "a whole number",
     inspect.FloatType: "a number",
@@ -40,7 +40,7 @@ def checked(value: Any, kind: Any, name: str = "", spell: Callable[[str], str] =
 
 def check_fields(settings: Any, spell: Callable[[str], str] = str) -> None:
     """For a frozen dataclass's `__post_init__`: put each field through `checked`."""
-    for name, kind in _fields(type(settings)).items():
+    for name, kind in _fields(settings.__class__).items():
         object.__setattr__(settings, name, checked(getattr(settings, name), kind, name, spell))
 
 

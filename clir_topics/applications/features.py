@@ -66,7 +66,7 @@ def _word_tables(model: Model, terms: Sequence[str], language: str) -> list[spar
     tables = []
     for target, vocabulary in model.vocabularies.items():
         table = seen.copy() if target == language else seen @ model.lexicons[language, target]
-        idf = rarest - np.log(vocabulary.document_counts, dtype=np.float32)
+        idf = rarest - np.log(np.maximum(vocabulary.document_counts, 1), dtype=np.float32)
         table.data *= (table.data >= _LEAST_TRANSLATION) * idf[table.indices]
         table.eliminate_zeros()
         tables.append(sparse.hstack([table, rarest * unseen], format="csr"))

@@ -1,6 +1,5 @@
 """The documents whose topic mixtures are most like a text's, whatever its language."""
 
-import unicodedata
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +37,7 @@ def similar(
     index.require_topics("similar")
     model = index.model
     assert model
-    counts, terms = model.count_terms([unicodedata.normalize("NFC", text)], language)
+    counts, terms = model.count_terms([text], language)
     model.require_known(counts.sum(axis=0), terms, language)
     if not model.topic_counts(counts, terms, language).nnz:
         raise InputError("the topics know no word of this text; check its language, or give a longer text")

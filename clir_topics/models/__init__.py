@@ -6,6 +6,10 @@ from typing import Any
 # Searching needs `Topics` but no estimator, and importing scikit-learn takes most of a second.
 _MODULES = {
     "BiLDA": "gibbs",
+    "BiTAM": "gibbs.bitam",
+    "JointLDA": "gibbs.joint",
+    "MuTo": "gibbs.muto",
+    "PCLSA": "pclsa",
     "HDP": "hdp",
     "LSA": "lsa",
     "Mixtures": "topics",
@@ -14,7 +18,17 @@ _MODULES = {
     "VariationalLDA": "variational",
 }
 # `train --method`, and its estimator.
-METHODS = {"gibbs": "BiLDA", "variational": "VariationalLDA", "hdp": "HDP", "plsa": "PLSA", "lsa": "LSA"}
+METHODS = {
+    "gibbs": "BiLDA",
+    "variational": "VariationalLDA",
+    "hdp": "HDP",
+    "plsa": "PLSA",
+    "lsa": "LSA",
+    "jointlda": "JointLDA",
+    "muto": "MuTo",
+    "pclsa": "PCLSA",
+    "bitam": "BiTAM",
+}
 __all__ = sorted(_MODULES)
 
 

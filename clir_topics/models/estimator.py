@@ -1,6 +1,7 @@
 """The scikit-learn face that all topic estimators share."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Protocol, Self, get_type_hints
 
 import numpy as np
@@ -64,10 +65,16 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         if not any(side.count_nonzero() for side in counts):
             raise InputError("the documents hold no words; give some that do")
         kinds = get_type_hints(type(self).__init__, include_extras=True)
-        for name, value in self.get_params().items():
+        parameters = self.get_params()
+        scales = parameters.pop("alpha_scales", None)
+        for name, value in parameters.items():
             checked(value, kinds.get(name, Any), name)
+        if scales is not None and not (np.shape(scales) == counts[0].shape[:1] and np.all(np.greater(scales, 0))):
+            raise InputError("alpha_scales does not fit the documents; give one positive number for each")
         self.n_features_in_ = counts[0].shape[1]
         self.samples_, self.trace_ = self._fit(counts, monitor or Unmonitored())
+        if scales is not None:
+            self.samples_ = [replace(each, least_alpha_scale=float(np.min(scales))) for each in self.samples_]
         return self
 
     def transform(self, X: Any, language: int = 0) -> np.ndarray:

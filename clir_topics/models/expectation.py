@@ -39,10 +39,14 @@ class ExpectedCounts(NamedTuple):
 
 
 class MStep(NamedTuple):
-    """How a model turns expected counts into weights: the documents', and those of each language's words."""
+    """How a model turns expected counts into weights: the documents', and those of each language's words.
+
+    A regulariser's `pull` turns b into further counts for the next M-step, and its own term of the objective.
+    """
 
     documents: Callable[[np.ndarray], Weights]
     words: Sequence[Callable[[np.ndarray], Weights]]
+    pull: Callable[[np.ndarray], Weights] | None = None
 
 
 class Alternation:
@@ -65,22 +69,28 @@ class Alternation:
         counts = ExpectedCounts(saved["documents"], saved["words"]) if saved else start()
         trace = saved["trace"].tolist() if saved else []
         b = self._word_weights(counts.words, m_step)
+        pulled = m_step.pull(b.values) if m_step.pull else None
         for iteration in range(len(trace) + 1, iterations + 1):
             t = m_step.documents(counts.documents)
             words, _ = self._expect(self.by_word, b.values, t.values)
+            if pulled:
+                words += pulled.values
             b = self._word_weights(words, m_step)
+            pulled = m_step.pull(b.values) if m_step.pull else None
             documents, likelihood = self._expect(self.by_document, t.values, b.values)
             counts = ExpectedCounts(documents, words)
-            objective = (likelihood + t.objective + b.objective) / self.tokens
+            objective = (likelihood + t.objective + b.objective + (pulled.objective if pulled else 0)) / self.tokens
             trace.append([iteration, objective])
             if monitor.step(iteration, objective):
                 monitor.save({**counts._asdict(), "trace": np.array(trace)})
         stored = counts.words * (counts.words >= _SMALLEST_STORED_COUNT)
         return [sparse.csr_array(stored[language]) for language in self.languages], np.array(trace)
 
-    def spectral_start(self, seed: int) -> ExpectedCounts:
-        theta = starting_mixtures(self.by_document, self.num_topics, seed)
-        return ExpectedCounts(theta * self.by_document.sum(axis=1)[:, None], self.by_word @ theta)
+    def spectral_start(self, seed: int, counts: sparse.csr_array | None = None) -> ExpectedCounts:
+        """From the leading directions of the corpus, or of other `counts` of the same documents and words."""
+        counts = self.by_document if counts is None else counts
+        theta = starting_mixtures(counts, self.num_topics, seed)
+        return ExpectedCounts(theta * self.by_document.sum(axis=1)[:, None], counts.T.tocsr() @ theta)
 
     def _word_weights(self, words: np.ndarray, m_step: MStep) -> Weights:
         sides = map_threads(

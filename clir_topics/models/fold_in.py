@@ -16,7 +16,7 @@ from numba import float32, njit, uint64
 from scipy import sparse
 
 from clir_topics.models.simd import LANES, load, padded, splat, store, total
-from clir_topics.models.topics import Topics
+from clir_topics.models.topics import TOKENS_PER_PRIOR, Topics
 
 _SCREENING_ROUNDS = 2
 _CANDIDATES = 192
@@ -36,6 +36,7 @@ class FixedTopics(NamedTuple):
     floor: np.ndarray
     alpha: np.ndarray
     leave_out: bool
+    least_alpha_scale: float
 
     @classmethod
     def of(cls, topics: Topics, language: int) -> "FixedTopics":
@@ -48,7 +49,8 @@ class FixedTopics(NamedTuple):
             (topics.beta[language] * scale).astype(np.float32),
             # With no prior, as in pLSA, this makes EM start from the uniform θ.
             np.maximum(topics.alpha, 1e-12).astype(np.float32),
-            topics.method != "plsa",
+            topics.method not in ("plsa", "pclsa"),
+            float(topics.least_alpha_scale),
         )
 
 
@@ -57,14 +59,15 @@ def fold_in(fixed: FixedTopics, counts: sparse.csr_array) -> sparse.csr_array:
     documents, num_topics = counts.shape[0], len(fixed.alpha)
     width, longest = padded(min(_CANDIDATES, num_topics)), int(np.diff(counts.indptr).max(initial=0))
     chosen, expected = np.zeros((documents, width), np.int32), np.zeros((documents, width), np.float32)
-    sizes = num_topics, num_topics, longest * width, longest * width, longest, width, width
+    lengths, prior_mass = counts.astype(np.float64).sum(axis=1), fixed.alpha.sum(dtype=np.float64)
+    scales = np.clip(lengths / TOKENS_PER_PRIOR / prior_mass, fixed.least_alpha_scale, 1)
+    sizes = num_topics, num_topics, num_topics, longest * width, longest * width, longest, width, width
     scratch = tuple(np.zeros(size, np.float32) for size in sizes)
-    rows = counts.indptr.astype(np.int64), counts.indices.astype(np.uint32), counts.data
+    rows = counts.indptr.astype(np.int64), counts.indices.astype(np.uint32), counts.data, scales.astype(np.float32)
     _fold_in(fixed, rows, chosen, expected, np.zeros(num_topics, np.uint16), scratch)
 
-    lengths = counts.astype(np.float64).sum(axis=1)[:, None]
-    kept = expected > _LEAST_SHARE * lengths
-    weights = (expected / (lengths + fixed.alpha.sum(dtype=np.float64)))[kept].astype(np.float32)
+    kept = expected > _LEAST_SHARE * lengths[:, None]
+    weights = (expected / (lengths + scales * prior_mass)[:, None])[kept].astype(np.float32)
     indptr = np.concatenate([[0], np.cumsum(kept.sum(axis=1))]).astype(np.int32)
     return sparse.csr_array((weights, chosen[kept], indptr), shape=(documents, num_topics))
 
@@ -78,19 +81,22 @@ def _fold_in(
     columns: np.ndarray,
     scratch: tuple[np.ndarray, ...],
 ) -> None:
-    bounds, all_words, all_counts = rows
-    theta, screened = scratch[:2]
+    bounds, all_words, all_counts, alpha_scales = rows
+    alpha, theta, screened = scratch[:3]
+    scaled = FixedTopics(fixed[0], fixed[1], fixed[2], fixed[3], alpha, fixed.leave_out, 1.0)
     for d in range(len(chosen)):
         words, counts = all_words[bounds[d] : bounds[d + 1]], all_counts[bounds[d] : bounds[d + 1]]
-        _screen(fixed, words, counts, theta, screened)
+        for k in range(len(alpha)):
+            alpha[k] = fixed.alpha[k] * alpha_scales[d]
+        _screen(scaled, words, counts, theta, screened)
         _choose(screened, columns, chosen[d], expected[d])
-        _refine(fixed, words, counts, columns, expected[d], scratch[2:])
+        _refine(scaled, words, counts, columns, expected[d], scratch[3:])
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _screen(fixed: FixedTopics, words: np.ndarray, counts: np.ndarray, theta: np.ndarray, expected: np.ndarray) -> None:
     """Set `expected` to n[k] of every topic, after a few rounds of EM."""
-    starts, topics, excess, floor, alpha, _ = fixed
+    starts, topics, excess, floor, alpha, _, _ = fixed
     for k in range(len(alpha)):
         expected[k] = 0
     for _round in range(_SCREENING_ROUNDS):
@@ -139,7 +145,7 @@ def _refine(
     scratch: tuple[np.ndarray, ...],
 ) -> None:
     """Improve `expected`, the chosen topics' n[k]."""
-    starts, topics, excess, floor, alpha, leave_out = fixed
+    starts, topics, excess, floor, alpha, leave_out, _ = fixed
     phi, gamma, elsewhere, theta, prior = scratch
     width, rest = len(expected), _TINY
     for column in range(width):

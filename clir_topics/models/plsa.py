@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from clir_topics.models.estimator import Monitor, TopicEstimator
-from clir_topics.models.expectation import SMALLEST_WEIGHT, Alternation, MStep, Weights
+from clir_topics.models.expectation import SMALLEST_WEIGHT, Alternation, ExpectedCounts, MStep, Weights
 from clir_topics.models.parameters import Count, NumTopics, Prior, Whole
 from clir_topics.models.topics import Topics
 
@@ -16,6 +16,8 @@ class PLSA(TopicEstimator):
 
     `beta` takes no part in training. It smooths the fitted φ, so that no word has probability 0.
     """
+
+    _method = "plsa"
 
     def __init__(
         self,
@@ -34,11 +36,15 @@ class PLSA(TopicEstimator):
 
     def _fit(self, counts: list[sparse.csr_array], monitor: Monitor) -> tuple[list[Topics], np.ndarray]:
         corpus = Alternation(counts, self.n_components, self.n_jobs)
-        m_step = MStep(partial(_proportions, axis=1), [partial(_proportions, axis=0)] * len(counts))
-        start = partial(corpus.spectral_start, self.random_state)
-        word_topic, trace = corpus.run(start, m_step, self.max_iter, monitor)
+        word_topic, trace = corpus.run(partial(self._start, corpus), self._m_step(corpus), self.max_iter, monitor)
         priors = np.zeros(self.n_components), np.full(len(counts), float(self.beta))
-        return [Topics("plsa", word_topic, *priors)], trace
+        return [Topics(self._method, word_topic, *priors)], trace
+
+    def _m_step(self, corpus: Alternation) -> MStep:
+        return MStep(partial(_proportions, axis=1), [partial(_proportions, axis=0)] * len(corpus.languages))
+
+    def _start(self, corpus: Alternation) -> ExpectedCounts:
+        return corpus.spectral_start(self.random_state)
 
 
 def _proportions(expected: np.ndarray, axis: int) -> Weights:

@@ -7,6 +7,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+# The prior must not drown the words of a short document: by default there are so many for each unit of Σα.
+TOKENS_PER_PRIOR = 3
+
 
 @dataclass(frozen=True)
 class Topics:
@@ -14,12 +17,19 @@ class Topics:
 
     `word_topic[l]` is language l's words by topics, float32: sampled counts, expected counts or, for LSA,
     signed loadings. φ[k, w] = (word_topic[w, k] + β) / (Σ_w word_topic[w, k] + V·β).
+
+    Where training mixed long and short documents, a new one's α is scaled to suit its length, but by no less
+    than `least_alpha_scale`. Topics over pairs of words also keep those: pair c joins the rows `pairs[0, c]` and
+    `pairs[1, c]` of the two languages, and has `pair_topic[c, k]` tokens in topic k.
     """
 
     method: str
     word_topic: Sequence[sparse.csr_array]
     alpha: np.ndarray
     beta: np.ndarray
+    least_alpha_scale: float = 1.0
+    pairs: np.ndarray | None = None
+    pair_topic: sparse.csr_array | None = None
 
     @property
     def num_topics(self) -> int:

@@ -21,7 +21,7 @@ class VariationalLDA(TopicEstimator):
     """Coordinate ascent on the evidence lower bound, with q(θ) = Dir(α + n) and q(φ) = Dir(β + v).
 
     n and v are expected counts, and n sums over the languages of an aligned document. `alpha` is 50/K by
-    default.
+    default, and `alpha_scales` multiplies it for each document.
     """
 
     def __init__(
@@ -29,6 +29,7 @@ class VariationalLDA(TopicEstimator):
         n_components: NumTopics = 100,
         *,
         alpha: Prior | None = None,
+        alpha_scales: np.ndarray | None = None,
         beta: Prior = 0.01,
         max_iter: Count = 200,
         random_state: Whole = 0,
@@ -36,6 +37,7 @@ class VariationalLDA(TopicEstimator):
     ) -> None:
         self.n_components = n_components
         self.alpha = alpha
+        self.alpha_scales = alpha_scales
         self.beta = beta
         self.max_iter = max_iter
         self.random_state = random_state
@@ -46,7 +48,10 @@ class VariationalLDA(TopicEstimator):
         priors = np.full(self.n_components, alpha), np.full(len(counts), float(self.beta))
         corpus = Alternation(counts, self.n_components, self.n_jobs)
         start = partial(corpus.spectral_start, self.random_state)
-        word_topic, trace = corpus.run(start, _m_step(*priors), self.max_iter, monitor)
+        m_step = _m_step(*priors)
+        if self.alpha_scales is not None:
+            m_step = m_step._replace(documents=partial(_scaled_posterior, priors[0], np.asarray(self.alpha_scales)))
+        word_topic, trace = corpus.run(start, m_step, self.max_iter, monitor)
         return [Topics("variational", word_topic, *priors)], trace
 
 
@@ -63,6 +68,14 @@ def evidence_bound(topics: Topics, counts: Sequence[sparse.csr_array], threads: 
 
 def _m_step(alpha: np.ndarray, betas: np.ndarray) -> MStep:
     return MStep(partial(_posterior, prior=alpha, axis=1), [partial(_posterior, prior=b, axis=0) for b in betas])
+
+
+def _scaled_posterior(alpha: np.ndarray, scales: np.ndarray, expected: np.ndarray) -> Weights:
+    values, objective = np.empty_like(expected), 0.0
+    for scale in np.unique(scales):
+        values[scales == scale], own = _posterior(expected[scales == scale], scale * alpha, axis=1)
+        objective += own
+    return Weights(values, objective)
 
 
 def _posterior(expected: np.ndarray, prior: np.ndarray, axis: int) -> Weights:

@@ -18,7 +18,7 @@ from clir_topics.storage.guard import StrPath
 from clir_topics.version import __version__
 
 # The format in which each kind is written. Earlier ones are still read.
-FORMAT_VERSIONS = {"model": 1, "checkpoint": 1, "topic index": 2}
+FORMAT_VERSIONS = {"model": 2, "checkpoint": 2, "topic index": 2}
 MANIFEST = "manifest.json"
 _MATRIX_PARTS = ("data", "indices", "indptr", "shape")
 

@@ -3,7 +3,7 @@
 import logging
 import shutil
 from collections.abc import Mapping
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -12,9 +12,10 @@ import numpy as np
 
 from clir_topics.errors import InputError
 from clir_topics.models.topics import Topics
-from clir_topics.storage.atomic import StrPath, atomic_folder, beside, finish_replacing
+from clir_topics.storage.atomic import atomic_folder, finish_replacing
 from clir_topics.storage.bundle import is_bundle, open_bundle, read_manifest, save_arrays, seal
-from clir_topics.training.members import member_arrays, read_members
+from clir_topics.storage.guard import StrPath, beside
+from clir_topics.training.members import Lexicons, lexicon_arrays, member_arrays, read_lexicons, read_members
 
 KIND = "checkpoint"
 # A fresh run never drops more work than this: only the user does, by deleting it.
@@ -24,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 
 class Checkpoint:
-    """The finished fits and the state of the one under way. Without an `output` nothing is written."""
+    """The finished fits and lexicons, and the state of the one under way. Without an `output` nothing is written."""
 
     def __init__(self, output: StrPath | None = None) -> None:
         self._latest = None if output is None else beside(output, KIND) / "latest"
@@ -33,6 +34,7 @@ class Checkpoint:
         self.members: list[Topics] = []
         self.traces: list[np.ndarray] = []
         self.fits_done = 0
+        self.lexicons: Lexicons = {}
         self.state: Mapping[str, np.ndarray] = {}
 
     def refuse_to_lose_work(self) -> None:
@@ -62,6 +64,7 @@ class Checkpoint:
                 saved.parent,
             )
         self.members, self.traces = read_members(bundle, settings["method"])
+        self.lexicons = read_lexicons(bundle, settings["languages"])
         self.fits_done = bundle.metadata["fits_done"]
         self.state = {
             name.removeprefix("state."): np.array(array)
@@ -76,13 +79,13 @@ class Checkpoint:
         return self._latest is not None and monotonic() >= self._next_save
 
     def save(self, state: Mapping[str, np.ndarray] | None = None) -> None:
-        """Replace what is saved, in one step, by the finished fits and the running one's `state`."""
+        """Replace what is saved, in one step, by the finished work and the running step's `state`."""
         if self._latest is None:
             return
         begun = monotonic()
         worked = begun - self._started
-        with atomic_folder(self._latest, True, partial(is_bundle, kind=KIND)) as draft:
-            save_arrays(draft, member_arrays(self.members, self.traces))
+        with atomic_folder(self._latest, True, _is_checkpoint) as draft:
+            save_arrays(draft, member_arrays(self.members, self.traces) | lexicon_arrays(self.lexicons))
             save_arrays(draft, {f"state.{name}": np.asarray(array) for name, array in (state or {}).items()})
             seal(draft, KIND, {"settings": self._settings, "fits_done": self.fits_done, "seconds": worked})
         # Saving takes up to 2% of the time. Within that, a break loses a fifth of the work or 5 minutes.
@@ -90,16 +93,26 @@ class Checkpoint:
 
     def discard(self) -> None:
         if saved := self._saved():
+            if not _is_checkpoint(saved):
+                logger.warning("%s holds files of yours, so it is left in place.", saved)
+                return
             # Renamed first, so that a kill midway leaves no half of a checkpoint.
             shutil.rmtree(beside(saved, "partial"), ignore_errors=True)
             saved.rename(beside(saved, "partial"))
-            shutil.rmtree(saved.parent, ignore_errors=True)
+            shutil.rmtree(beside(saved, "partial"), ignore_errors=True)
+            beside(saved, "lock").unlink(missing_ok=True)
+            with suppress(OSError):
+                saved.parent.rmdir()
 
     def _saved(self) -> Path | None:
         if self._latest is None:
             return None
         finish_replacing(self._latest)
         return self._latest if self._latest.exists() else None
+
+
+def _is_checkpoint(folder: Path) -> bool:
+    return is_bundle(folder, KIND)
 
 
 def _first_change(saved: Mapping[str, Any], current: Mapping[str, Any]) -> str | None:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from clir_topics.lucene import Analyzer, AnalyzerSpec, TermEncoder
 from clir_topics.models.topics import Mixtures, Topics
 from clir_topics.storage.atomic import StrPath, atomic_folder
 from clir_topics.storage.bundle import Storable, content_digest, is_bundle, open_bundle, save_arrays, seal
-from clir_topics.training.members import member_arrays, read_members
+from clir_topics.training.members import lexicon_arrays, member_arrays, read_lexicons, read_members
 from clir_topics.training.topic_words import move_columns
 
 KIND = "model"
@@ -103,7 +102,9 @@ class Model:
 
     def count_terms(self, texts: Sequence[str], language: str) -> tuple[sparse.csr_array, list[str]]:
         """Term frequencies of `texts` as training would have read them, and the term of each column."""
-        encoder = TermEncoder(Analyzer(self.analyzers[self.language(language)]))
+        language = self.language(language)
+        vocabulary = self.vocabularies[language]
+        encoder = TermEncoder(Analyzer(self.analyzers[language], lambda term: vocabulary.ids([term])[0] >= 0))
         tokens = encoder.encode(texts)
         return tokens.counts(len(encoder.terms)), encoder.terms
 
@@ -144,15 +145,14 @@ class Model:
         fingerprints = {language: bundle.arrays[f"{language}.fingerprints"] for language in analyzers}
         settings = bundle.metadata["settings"]
         members, traces = read_members(bundle, settings["method"])
-        lexicons = {pair: bundle.matrix(_lexicon_name(*pair)) for pair in permutations(analyzers, 2)}
+        lexicons = read_lexicons(bundle, list(analyzers))
         return cls(analyzers, vocabularies, topic_rows, members, traces, lexicons, fingerprints, settings)
 
     def _metadata(self) -> dict[str, Any]:
         return {"analyzers": [asdict(spec) for spec in self.analyzers.values()], "settings": self.settings}
 
     def _arrays(self) -> dict[str, Storable]:
-        arrays = member_arrays(self.members, self.traces)
-        arrays |= {_lexicon_name(*pair): table for pair, table in self.lexicons.items()}
+        arrays = member_arrays(self.members, self.traces) | lexicon_arrays(self.lexicons)
         for language, vocabulary in self.vocabularies.items():
             for field in ("terms", "spellings", "counts", "document_counts"):
                 arrays[f"{language}.{field}"] = getattr(vocabulary, field)
@@ -164,7 +164,3 @@ class Model:
 def is_model(folder: Path) -> bool:
     """Whether `folder` holds a model and nothing else."""
     return is_bundle(folder, KIND)
-
-
-def _lexicon_name(source: str, target: str) -> str:
-    return f"lexicon.{source}.{target}"

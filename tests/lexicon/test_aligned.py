@@ -4,8 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clir_topics.lexicon import aligned
-from clir_topics.lexicon.aligned import align
 from clir_topics.tokens import Tokens
+
+
+def align(*arguments, **settings):
+    return aligned.align(*arguments, **settings)[0]
 
 
 def tokens(texts):
@@ -36,6 +39,7 @@ def test_without_positions_it_is_ibm_model_1():
         telling = counts * np.log(np.maximum(counts, 1e-300) / (totals * background)) > 1e-4 * totals
         kept = np.where(telling, counts, 0) / (totals + aligned.PRIOR_LINKS)
         table = kept + (1 - kept.sum(axis=1, keepdims=True)) * background
+    kept[counts < aligned.LEAST_LINKS] = 0
     found = align(tokens(source), tokens(target), (15, 15), rounds=3, positions=False)
     np.testing.assert_allclose(found.toarray(), kept, atol=aligned.LEAST_PROBABILITY)
 
@@ -83,3 +87,26 @@ def test_rows_are_probabilities_of_words_that_occur_together(pairs):
     together = {(word, other) for words, others in pairs for word in words for other in others}
     assert (table >= 0).all() and (table.sum(axis=1) <= 1 + 1e-6).all()
     assert set(zip(*np.nonzero(table), strict=True)) <= together
+
+
+def test_cutting_the_corpus_into_sections_changes_next_to_nothing(monkeypatch):
+    source, target, _ = translated([30] * 300, 100)
+    whole = align(tokens(source), tokens(target), (100, 100))
+    monkeypatch.setattr(aligned, "SECTION_TOKENS", 2000)
+    assert abs(align(tokens(source), tokens(target), (100, 100)) - whole).sum(axis=1).mean() < 0.05
+
+
+def test_the_second_table_is_the_first_of_the_corpus_turned_round():
+    source, target = map(tokens, translated([30] * 30, 50)[:2])
+    assert (aligned.align(source, target, (50, 50))[1] != align(target, source, (50, 50))).nnz == 0
+
+
+def test_a_corpus_that_aligns_badly_counts_for_less():
+    source, target, meaning = translated([100] * 40, 300)
+    others = (
+        translated([100] * 120, 300, seed=1)[0],
+        [meaning[text] for text in translated([100] * 120, 300, seed=2)[0]],
+    )
+    texts = tokens(source + others[0]), tokens(target + others[1])
+    pooled, apart = (align(*texts, (300, 300), corpora) for corpora in (None, np.arange(160) >= 40))
+    assert apart[np.arange(300), meaning].mean() > 1.5 * pooled[np.arange(300), meaning].mean()

@@ -8,8 +8,9 @@ import pytest
 from clir_topics.corpus import AlignedCorpus
 from clir_topics.errors import InputError
 from clir_topics.storage.atomic import sole_writer
-from clir_topics.training import checkpoint, train_and_save
+from clir_topics.training import checkpoint, train, train_and_save
 from clir_topics.training.checkpoint import Checkpoint
+from clir_topics.training.monitor import FitMonitor
 
 # Forks a run that saves after every round and meets a real signal or a file-size limit; then resumes it.
 # Prints whether each run stopped, and which model it left. It starts no JVM, so it may fork.
@@ -96,6 +97,8 @@ def interrupt(corpus, tmp_path, monkeypatch):
         (4, {"method": "variational", "iterations": 6}),
         (4, {"method": "plsa", "iterations": 6}),
         (4, {"method": "hdp", "iterations": 6}),
+        (4, {"method": "bitam", "iterations": 6}),
+        (14, {"method": "jointlda", "iterations": 6}),
         (2, {"method": "lsa", "chains": 2}),
     ],
 )
@@ -106,11 +109,23 @@ def test_every_method_resumes_to_the_same_bytes(corpus, interrupt, tmp_path, byt
     assert bytes_of(output) == bytes_of(tmp_path / "whole")
 
 
-def test_resuming_does_only_the_rounds_that_remain(corpus, interrupt, monkeypatch):
-    output, rounds = interrupt(1 + 7, num_topics=3, iterations=10), []
-    monkeypatch.setattr(Checkpoint, "due", property(lambda self: rounds.append(1)))
-    train_and_save(corpus, output, resume=True, num_topics=3, iterations=10)
-    assert len(rounds) == 3
+@pytest.mark.parametrize(("saves", "remaining"), [(1 + 7, [8, 9, 10, *range(1, 9)]), (1 + 10 + 1 + 5, [6, 7, 8])])
+def test_resuming_does_only_the_sweeps_and_rounds_of_alignment_that_remain(
+    corpus, interrupt, monkeypatch, saves, remaining
+):
+    whole = train(corpus, 3, iterations=10)
+    output, rounds = interrupt(saves, num_topics=3, iterations=10), []
+    monkeypatch.setattr(FitMonitor, "step", lambda self, iteration, objective: rounds.append(iteration))
+    assert train_and_save(corpus, output, resume=True, num_topics=3, iterations=10).digest == whole.digest
+    assert rounds == remaining
+
+
+def test_a_users_file_among_the_checkpoints_is_kept(corpus, interrupt):
+    output = interrupt(num_topics=3)
+    notes = output.with_name(".model.checkpoint") / "notes.txt"
+    notes.write_text("mine")
+    train_and_save(corpus, output, resume=True, num_topics=3)
+    assert list(notes.parent.iterdir()) == [notes]
 
 
 def test_resuming_refuses_other_settings_or_another_corpus(corpus, texts, interrupt):

@@ -25,6 +25,7 @@ class BiLDA(TopicEstimator):
     """LDA in which aligned documents share one θ and each language has its own φ (Mimno et al., 2009).
 
     One language gives plain LDA. `alpha` (50/K by default) is one topic's prior, and `beta` one word's.
+    `alpha_scales` multiplies α for each document, for a corpus that mixes long and short ones.
     Of the `max_iter` sweeps, the last gives a sample, as do `n_samples - 1` earlier ones, `sample_spacing`
     apart. During the first `burn_in` (a quarter by default) no sample is kept and no prior is learned.
 
@@ -38,6 +39,7 @@ class BiLDA(TopicEstimator):
         n_components: NumTopics = 100,
         *,
         alpha: Prior | None = None,
+        alpha_scales: np.ndarray | None = None,
         beta: Prior = 0.01,
         max_iter: Count = 200,
         learn_priors: bool = False,
@@ -51,6 +53,7 @@ class BiLDA(TopicEstimator):
     ) -> None:
         self.n_components = n_components
         self.alpha = alpha
+        self.alpha_scales = alpha_scales
         self.beta = beta
         self.max_iter = max_iter
         self.learn_priors = learn_priors
@@ -64,10 +67,10 @@ class BiLDA(TopicEstimator):
 
     def _fit(self, counts: list[sparse.csr_array], monitor: Monitor) -> tuple[list[Topics], np.ndarray]:
         self._check_samples()
-        _check_counts(counts)
+        check_counts(counts)
         alpha = 50 / self.n_components if self.alpha is None else self.alpha
         priors = np.full(self.n_components, alpha, float), np.full(len(counts), self.beta, float)
-        chain = Chain(Blocks.cut(counts, self.n_blocks), *priors, self.random_state)
+        chain = self._chain(Blocks.cut(counts, self.n_blocks, self.alpha_scales), *priors)
         progress = Progress(chain)
         if (state := monitor.restore()) is not None:
             progress.restore(state)
@@ -76,7 +79,7 @@ class BiLDA(TopicEstimator):
         with remote_sweeps(chain, self.scheduler) if self.scheduler else local as sweep:
             while progress.sweeps < self.max_iter:
                 progress.sweeps += 1
-                sweep(chain.schedule(progress.sweeps, self._stride(progress)))
+                chain.advance(progress.sweeps, self._stride(chain, progress.sweeps), sweep)
                 objective = self._measure(progress)
                 if progress.sweeps in self._sampled_sweeps:
                     progress.samples.append(chain.topics())
@@ -84,6 +87,9 @@ class BiLDA(TopicEstimator):
                     monitor.save(progress.state())
         self.n_iter_, self.parallelism_ = self.max_iter, chain.blocks.parallelism
         return progress.samples, np.array(progress.trace)
+
+    def _chain(self, blocks: Blocks, alpha: np.ndarray, beta: np.ndarray) -> Chain:
+        return Chain(blocks, alpha, beta, self.random_state)
 
     @property
     def _burn_in(self) -> int:
@@ -93,26 +99,29 @@ class BiLDA(TopicEstimator):
     def _sampled_sweeps(self) -> range:
         return range(self.max_iter, self._burn_in, -self.sample_spacing)[: self.n_samples]
 
-    def _stride(self, progress: Progress) -> int:
+    def _stride(self, chain: Chain, sweep: int) -> int:
         """Topics form in as few passes over part of a large corpus as over all, so they start on a part."""
-        shards = progress.chain.blocks.shards
+        shards = chain.blocks.shards
         documents = sum(len(shard.bounds) for shard in shards)
         large = len(shards) > 1 and documents >= _STAGED_DOCUMENTS_PER_TOPIC * self.n_components
         stage = min(10, self._burn_in // 5) if large else 0
-        return 4 if progress.sweeps <= stage else 2 if progress.sweeps <= 2 * stage else 1
+        return 4 if sweep <= stage else 2 if sweep <= 2 * stage else 1
 
     def _measure(self, progress: Progress) -> float | None:
         """Now and then, once all tokens have a topic: learn the priors and trace the likelihood."""
         chain, sweep = progress.chain, progress.sweeps
         due = sweep % _MEASURE_EVERY == 0 or sweep == self.max_iter or not progress.trace
-        if not due or self._stride(progress) > 1:
+        if not due or self._stride(chain, sweep) > 1:
             return None
-        evidence = Evidence(chain, self.n_jobs)
-        if self.learn_priors and sweep > self._burn_in:
-            chain.alpha, chain.beta = evidence.better_alpha(chain.alpha), evidence.better_beta(chain.beta)
-        objective = evidence.log_likelihood(chain.alpha, chain.beta)
+        objective = self._objective(chain, self.learn_priors and sweep > self._burn_in)
         progress.trace.append([sweep, objective])
         return objective
+
+    def _objective(self, chain: Chain, learn: bool) -> float:
+        evidence = Evidence(chain, self.n_jobs)
+        if learn:
+            chain.alpha, chain.beta = evidence.better_alpha(chain.alpha), evidence.better_beta(chain.beta)
+        return evidence.log_likelihood(chain.alpha, chain.beta)
 
     def _check_samples(self) -> None:
         if len(self._sampled_sweeps) < self.n_samples:
@@ -123,7 +132,7 @@ class BiLDA(TopicEstimator):
             )
 
 
-def _check_counts(counts: list[sparse.csr_array]) -> None:
+def check_counts(counts: list[sparse.csr_array]) -> None:
     if any(side.dtype.kind == "f" and np.any(side.data % 1) for side in counts):
         raise InputError("Gibbs sampling assigns whole tokens and some counts are fractions; give raw counts")
     tokens = sum(side.data.sum(dtype=np.float64) for side in counts)

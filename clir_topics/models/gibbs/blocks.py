@@ -15,17 +15,20 @@ from scipy import sparse
 # Twelve blocks a step divide evenly among 2, 3, 4, 6 or 12 threads.
 _MOST_PARTS = 12
 _LEAST_BLOCK_TOKENS = 10_000
+_LEAST_VISIT_TOKENS = 4
 
 
 class Shard(NamedTuple):
     """Some documents' tokens, ordered by document, then group, then language.
 
     `bounds[d, g * L + l]` is where document d's tokens of group g and language l begin, and `bounds[d, -1]`
-    is where the document ends. `words` holds each token's place in its group.
+    is where the document ends. `words` holds each token's place in its group, and `alpha_scales` what each
+    document's α is multiplied by.
     """
 
     bounds: np.ndarray
     words: np.ndarray
+    alpha_scales: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,13 @@ class Blocks:
     vocabulary_sizes: np.ndarray
 
     @classmethod
-    def cut(cls, counts: Sequence[sparse.csr_array], parts: int | None = None) -> "Blocks":
+    def cut(
+        cls, counts: Sequence[sparse.csr_array], parts: int | None = None, alpha_scales: np.ndarray | None = None
+    ) -> "Blocks":
         merged = sparse.hstack(counts, format="csr", dtype=np.int32)
         frequencies, lengths = merged.sum(axis=0, dtype=np.int64), merged.sum(axis=1, dtype=np.int64)
-        parts = parts or _default_parts(lengths.sum())
+        parts = parts or _default_parts(lengths.sum(), len(lengths))
+        scales = np.ones(len(lengths), np.float32) if alpha_scales is None else np.asarray(alpha_scales, np.float32)
         sizes = np.array([side.shape[1] for side in counts])
         groups = _deal(frequencies, parts)
 
@@ -58,7 +64,7 @@ class Blocks:
             cells = np.repeat(first_columns, np.diff(rows.indptr)) + rows.indices
             tokens_before = np.concatenate([[0], np.cumsum(rows.data, dtype=np.int64)])
             bounds = tokens_before[np.searchsorted(cells, first_columns + segment_starts)]
-            return Shard(bounds, np.repeat(places[rows.indices], rows.data))
+            return Shard(bounds, np.repeat(places[rows.indices], rows.data), scales[documents])
 
         return cls([shard(documents) for documents in _deal(lengths, parts)], groups, frequencies, sizes)
 
@@ -76,8 +82,9 @@ class Blocks:
         return float(sizes.sum() / sizes[np.arange(len(sizes)), self.steps].max(axis=1).sum())
 
 
-def _default_parts(tokens: int) -> int:
-    affordable = int((tokens / _LEAST_BLOCK_TOKENS) ** 0.5)
+def _default_parts(tokens: int, documents: int) -> int:
+    """Each block visits every document of its shard, which must be worth a few tokens."""
+    affordable = int(min((tokens / _LEAST_BLOCK_TOKENS) ** 0.5, max(4, tokens / documents / _LEAST_VISIT_TOKENS)))
     return max(1, min(_MOST_PARTS, affordable - affordable % 2))
 
 

@@ -16,27 +16,36 @@ class Evidence:
     """A chain's counts, boiled down to how often each value occurs."""
 
     def __init__(self, chain: Chain, threads: int | None = None) -> None:
-        def repeats(part: int) -> np.ndarray:
-            topics = chain.assignments[part]
+        def repeats(task: tuple[int, float]) -> np.ndarray:
+            shard, topics = chain.blocks.shards[task[0]], chain.assignments[task[0]]
             starts = np.concatenate([[0], np.cumsum(np.bincount(topics, minlength=len(chain.alpha)))])
             documents = np.zeros(len(topics), np.int32)
-            _count_repeats(chain.blocks.shards[part].bounds, topics, starts[:-1].copy(), documents)
+            _count_repeats(shard.bounds[shard.alpha_scales == task[1]], topics, starts[:-1].copy(), documents)
             used = np.flatnonzero(documents)
             topic = np.searchsorted(starts, used, side="right") - 1
             return np.array([topic, used - starts[topic], documents[used]])
 
-        # `documents[i]` documents hold more than `level[i]` tokens of `topic[i]`.
-        self.topic, self.level, self.documents = np.hstack(map_threads(repeats, range(len(chain.rows)), threads))
-        lengths = np.concatenate([shard.bounds[:, -1] - shard.bounds[:, 0] for shard in chain.blocks.shards])
-        self.lengths = _histogram(lengths)
+        shards = chain.blocks.shards
+        tasks = [(part, scale) for part, shard in enumerate(shards) for scale in np.unique(shard.alpha_scales)]
+        found = map_threads(repeats, tasks, threads)
+        # `documents[i]` documents, whose α is scaled by `scale[i]`, hold more than `level[i]` tokens of `topic[i]`.
+        self.topic, self.level, self.documents = np.hstack(found)
+        self.scale = np.repeat([float(scale) for _, scale in tasks], [each.shape[1] for each in found])
+        lengths = np.concatenate([shard.bounds[:, -1] - shard.bounds[:, 0] for shard in shards])
+        scales = np.concatenate([shard.alpha_scales for shard in shards])
+        self.lengths = {float(scale): _histogram(lengths[scales == scale]) for scale in np.unique(scales)}
         self.word_counts = [_histogram(side.data) for side in chain.word_topic()]
         self.totals = chain.totals.copy()
         self.vocabulary_sizes = chain.blocks.vocabulary_sizes
 
+    def of_assignments(self, alpha: np.ndarray) -> float:
+        """log P(assignments | α)."""
+        total = np.sum(self.documents * np.log(self.scale * alpha[self.topic] + self.level))
+        return total - sum(_rise(gammaln, scale * alpha.sum(), *lengths) for scale, lengths in self.lengths.items())
+
     def log_likelihood(self, alpha: np.ndarray, beta: np.ndarray) -> float:
         """log P(words, assignments | α, β) per token."""
-        total = np.sum(self.documents * np.log(alpha[self.topic] + self.level))
-        total -= _rise(gammaln, alpha.sum(), *self.lengths)
+        total = self.of_assignments(alpha)
         for language, prior in enumerate(beta):
             total += _rise(gammaln, prior, *self.word_counts[language])
             total -= _rise(gammaln, prior * self.vocabulary_sizes[language], self.totals[language])
@@ -45,8 +54,9 @@ class Evidence:
     def better_alpha(self, alpha: np.ndarray) -> np.ndarray:
         """Minka's fixed point for an asymmetric Dirichlet."""
         for _ in range(_FIXED_POINT_ROUNDS):
-            gain = np.bincount(self.topic, self.documents / (alpha[self.topic] + self.level), len(alpha))
-            alpha = np.maximum(alpha * gain / _rise(digamma, alpha.sum(), *self.lengths), _LEAST_PRIOR)
+            gain = np.bincount(self.topic, self.documents / (alpha[self.topic] + self.level / self.scale), len(alpha))
+            loss = sum(scale * _rise(digamma, scale * alpha.sum(), *each) for scale, each in self.lengths.items())
+            alpha = np.maximum(alpha * gain / loss, _LEAST_PRIOR)
         return alpha
 
     def better_beta(self, beta: np.ndarray) -> np.ndarray:

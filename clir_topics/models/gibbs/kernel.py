@@ -23,9 +23,10 @@ from clir_topics.models.simd import LANES, find, gather, load, matches, padded, 
 
 
 class Block(NamedTuple):
-    """What to sample in a shard: one group's tokens, in every `stride`-th document, with these priors."""
+    """What to sample in a shard: one group's tokens of some languages, in every `stride`-th document."""
 
     group: int
+    languages: range
     stride: int
     seed: int
     alpha: np.ndarray
@@ -41,16 +42,16 @@ def sample_block(block: Block, shard: Shard, assignments: np.ndarray, rows: Rows
     alpha, scales = np.zeros(width, np.float32), np.zeros((languages, width), np.float32)
     alpha[:num_topics], scales[:, :num_topics] = block.alpha, 1 / (totals + masses[:, None])
     priors = alpha, block.beta.astype(np.float32), masses
-    scratch = np.zeros(width, np.int32), np.zeros(width, np.float32), np.zeros(width, np.float32)
+    scratch = np.zeros(width, np.int32), *(np.zeros(width, np.float32) for _ in range(3))
     after = totals.copy()
-    _sample(block.group, block.stride, np.uint64(block.seed), shard, assignments, rows, after, scales, priors, scratch)
+    chosen = block.group, block.languages.start, block.languages.stop, block.stride
+    _sample(chosen, np.uint64(block.seed), shard, assignments, rows, after, scales, priors, scratch)
     return after - totals
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _sample(
-    group: int,
-    stride: int,
+    chosen: tuple[int, int, int, int],
     random: np.uint64,
     shard: Shard,
     assignments: np.ndarray,
@@ -61,10 +62,11 @@ def _sample(
     scratch: tuple[np.ndarray, ...],
 ) -> None:
     """`scales` is kept at 1 / (v_l[k] + V_l·β), and `masses` is V_l·β."""
-    bounds, words = shard
-    starts, sizes, topics, counts = rows
-    alpha, beta, masses = priors
-    document_counts, weights, sums = scratch
+    group, first_language, last_language, stride = chosen
+    bounds, words, alpha_scales = shard
+    starts, sizes, topics, counts, word_priors = rows
+    full_alpha, beta, masses = priors
+    document_counts, alpha, weights, sums = scratch
     languages, num_topics = totals.shape
     width, first = len(weights), group * languages
 
@@ -96,18 +98,26 @@ def _sample(
             topics[slot], counts[slot] = topics[last], counts[last]
             topics[last], counts[last] = num_topics, 0
 
+    alpha_scale = float32(0)
     for d in range(0, len(bounds), stride):
-        if bounds[d, first] == bounds[d, first + languages]:
+        if bounds[d, first + first_language] == bounds[d, first + last_language]:
             continue
         for ahead in (0, 16, 32):
-            prefetch(words, bounds[min(d + stride, len(bounds) - 1), first] + ahead)
+            prefetch(words, bounds[min(d + stride, len(bounds) - 1), first + first_language] + ahead)
+        if alpha_scales[d] != alpha_scale:
+            alpha_scale = alpha_scales[d]
+            for k in range(width):
+                alpha[k] = full_alpha[k] * alpha_scale
         # Counting afresh costs less than keeping every document's counts would.
         for k in range(width):
             document_counts[k] = 0
         for token in range(bounds[d, 0], bounds[d, -1]):
             document_counts[assignments[uint64(token)]] += 1
 
-        for language in range(languages):
+        for language in range(first_language, last_language):
+            stop = bounds[d, first + language + 1]
+            if bounds[d, first + language] == stop:
+                continue
             running = splat(float32(0))
             for k in range(0, width, LANES):
                 vector = (load(document_counts, k) + load(alpha, k)) * load(scales, language * width + k)
@@ -115,7 +125,6 @@ def _sample(
                 running = running + vector
             weight_sum = float64(total(running))
 
-            stop = bounds[d, first + language + 1]
             for token in range(bounds[d, first + language], stop):
                 ahead = starts[uint64(words[uint64(min(token + 2, stop - 1))])]
                 prefetch(topics, ahead)
@@ -135,7 +144,7 @@ def _sample(
                     old_slot = start + i + lane if lane < LANES else old_slot
 
                 random, across, down = uniform_pair(random)
-                smoothing = beta[uint64(language)] * float32(weight_sum)
+                smoothing = beta[uint64(language)] * word_priors[word] * float32(weight_sum)
                 column = reach(running, across * (total(running) + smoothing))
                 if column < LANES:
                     slot = start + draw_in_column(sums, size, column, down)

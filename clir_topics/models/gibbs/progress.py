@@ -4,13 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import sparse
 
-from clir_topics.errors import InputError
 from clir_topics.models.gibbs.chain import Chain
+from clir_topics.models.state import pack, unpack
 from clir_topics.models.topics import Topics
-
-_CSR_PARTS = ("data", "indices", "indptr")
 
 
 @dataclass
@@ -23,27 +20,25 @@ class Progress:
     trace: list[list[float]] = field(default_factory=list)
 
     def state(self) -> dict[str, np.ndarray]:
-        state = {name: array.copy() for name, array in self.chain.arrays().items()}
+        state = self.chain.state()
         state |= {"progress": np.array([self.sweeps, len(self.samples)]), "trace": np.array(self.trace)}
         for number, sample in enumerate(self.samples):
-            state |= {f"sample-{number}-alpha": sample.alpha, f"sample-{number}-beta": sample.beta}
+            name = f"sample-{number}"
+            state |= {f"{name}-alpha": sample.alpha, f"{name}-beta": sample.beta}
             for language, side in enumerate(sample.word_topic):
-                state |= {f"sample-{number}-{language}-{part}": getattr(side, part) for part in _CSR_PARTS}
+                state |= pack(f"{name}-{language}", side)
+            if sample.pairs is not None:
+                state |= {f"{name}-pairs": sample.pairs} | pack(f"{name}-pair-topic", sample.pair_topic)
         return state
 
     def restore(self, state: Mapping[str, np.ndarray]) -> None:
-        for name, array in self.chain.arrays().items():
-            if name not in state or state[name].shape != array.shape:
-                raise InputError("the checkpoint is of another corpus or other settings; train afresh")
-            array[...] = state[name]
+        self.chain.restore(state)
         self.sweeps, kept = state["progress"].tolist()
         self.samples = [self._sample(state, f"sample-{number}") for number in range(kept)]
         self.trace = state["trace"].tolist()
 
     def _sample(self, state: Mapping[str, np.ndarray], name: str) -> Topics:
-        alpha, beta = state[f"{name}-alpha"], state[f"{name}-beta"]
-        sides = [
-            sparse.csr_array(tuple(state[f"{name}-{language}-{part}"] for part in _CSR_PARTS), (size, len(alpha)))
-            for language, size in enumerate(self.chain.blocks.vocabulary_sizes)
-        ]
-        return Topics("gibbs", sides, alpha, beta)
+        alpha, beta, pairs = state[f"{name}-alpha"], state[f"{name}-beta"], state.get(f"{name}-pairs")
+        sides = [unpack(f"{name}-{language}", state) for language in range(len(beta))]
+        pair_topic = None if pairs is None else unpack(f"{name}-pair-topic", state)
+        return Topics(self.chain.method, sides, alpha, beta, pairs=pairs, pair_topic=pair_topic)

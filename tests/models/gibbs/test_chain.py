@@ -17,8 +17,10 @@ from clir_topics.models.gibbs.kernel import sample_block
 from tests.models.known_topics import plant
 
 
-def start(sides, parts, alpha, beta, sweeps):
-    chain = Chain(Blocks.cut([sparse.csr_array(side) for side in sides], parts), np.array(alpha), np.array(beta), 0)
+def start(sides, parts, alpha, beta, sweeps, scales=None):
+    chain = Chain(
+        Blocks.cut([sparse.csr_array(side) for side in sides], parts, scales), np.array(alpha), np.array(beta), 0
+    )
     for iteration in range(sweeps):
         chain.sweep(chain.schedule(iteration), 1)
     return chain
@@ -27,7 +29,7 @@ def start(sides, parts, alpha, beta, sweeps):
 def tokens_of(chain):
     """Each token's document (numbered shard by shard) and word (numbered through all languages)."""
     documents, words, languages = [], [], len(chain.beta)
-    for bounds, places in chain.blocks.shards:
+    for bounds, places, _ in chain.blocks.shards:
         for row in bounds:
             documents.append(row[-1] - row[0])
             for number, group in enumerate(chain.blocks.groups):
@@ -50,12 +52,14 @@ def log_joint(chain, documents, words, topics):
 
     sizes, width = chain.blocks.vocabulary_sizes, len(chain.alpha)
     sides = np.split(tabulate(words, topics, sizes.sum(), width), sizes.cumsum()[:-1])
-    total = polya(tabulate(documents, topics, documents.max() + 1, width), chain.alpha)
+    scales = np.concatenate([shard.alpha_scales for shard in chain.blocks.shards]).astype(float)
+    by_document = tabulate(documents, topics, len(scales), width)
+    total = sum(polya(by_document[scales == scale], scale * chain.alpha) for scale in set(scales))
     return total + sum(polya(side.T, np.full(len(side), beta)) for side, beta in zip(sides, chain.beta, strict=True))
 
 
 def test_long_run_frequencies_match_the_enumerated_posterior():
-    chain = start([[[2, 0], [0, 1]], [[1, 0, 0], [1, 0, 1]]], 1, [0.4, 0.9], [0.3, 0.6], 10)
+    chain = start([[[2, 0], [0, 1]], [[1, 0, 0], [1, 0, 1]]], 1, [0.4, 0.9], [0.3, 0.6], 10, [1, 0.5])
     states, tokens = list(product(range(2), repeat=6)), tokens_of(chain)
     posterior = softmax([log_joint(chain, *tokens, list(state)) for state in states])
     seen = Counter()
@@ -102,14 +106,14 @@ def test_the_counts_always_agree_with_the_assignments(seed, sizes, parts, num_to
 
 
 def test_the_likelihood_equals_its_formula():
-    chain = start(plant()[0], 3, np.linspace(0.1, 1, 7), [0.02, 0.3], 5)
+    chain = start(plant()[0], 3, np.linspace(0.1, 1, 7), [0.02, 0.3], 5, [1, 0.25] * 150)
     topics = np.concatenate(chain.assignments)
     expected = log_joint(chain, *tokens_of(chain), topics) / len(topics)
     assert Evidence(chain).log_likelihood(chain.alpha, chain.beta) == pytest.approx(expected, rel=1e-12)
 
 
 def test_the_learned_priors_maximise_the_likelihood():
-    chain = start(plant()[0], 3, [0.3] * 6, [0.01] * 2, 30)
+    chain = start(plant()[0], 3, [0.3] * 6, [0.01] * 2, 30, [1, 0.25] * 150)
     evidence, alpha, beta = Evidence(chain), chain.alpha, chain.beta
     for _ in range(5):
         alpha, beta = evidence.better_alpha(alpha), evidence.better_beta(beta)
