@@ -1,6 +1,5 @@
 """One commit of a Lucene index, open for reading."""
 
-import re
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
@@ -16,12 +15,12 @@ import orjson
 from clir_topics.errors import InputError
 from clir_topics.lucene import ranking
 from clir_topics.lucene.analyzer import Analyzer
-from clir_topics.lucene.chains import lucene_analyzer
 from clir_topics.lucene.delegate import delegate, is_delegating
-from clir_topics.lucene.fields import ANALYZER_KEY, NOTE_KEY, RAW_FIELD, TEXT_FIELD
+from clir_topics.lucene.fields import RAW_FIELD, TEXT_FIELD
 from clir_topics.lucene.jvm import is_lost, java_calls, java_cast, java_class, java_path
-from clir_topics.lucene.languages import UNANALYZED, AnalyzerSpec
+from clir_topics.lucene.languages import AnalyzerSpec
 from clir_topics.lucene.postings import Postings, read_ids, read_postings
+from clir_topics.lucene.provenance import analysis_of
 from clir_topics.storage.guard import StrPath
 
 if TYPE_CHECKING:
@@ -72,9 +71,11 @@ class LuceneIndex:
             raise InputError("there is no Lucene index here; check the path, or build one with --input", path)
         self._folder, self._key, self._mapped, self.fingerprint = self.path.resolve(), uuid4(), mapped, ""
         self._closing: Callable[[], object] = lambda: None
+        self._is_closed = False
         self.fingerprint, self._size = self._identify()
 
     def close(self) -> None:
+        self._is_closed = True
         self._closing()
 
     def __len__(self) -> int:
@@ -82,23 +83,9 @@ class LuceneIndex:
 
     @_where_java_is
     def analysis(self, said: AnalyzerSpec, /) -> AnalyzerSpec:
-        """The analyzer that made this index's terms, if `said` names the options that it was built with.
-
-        The same options meant other analyzers in older releases of Lucene and Anserini.
-        """
+        """The analyzer that made this index's terms, if `said` names the options that it was built with."""
         with self._reading():
-            commit = self._commit()
-            notes = commit.getUserData()
-            if notes.containsKey(ANALYZER_KEY):
-                return said
-            if not notes.containsKey(NOTE_KEY):
-                if said.analyzer == "plain" and said.language in UNANALYZED:
-                    return AnalyzerSpec(said.language, "whitespace")
-                if said.analyzer == "ko" and self._holds_hangul_bigrams():
-                    return AnalyzerSpec(said.language, "zh")
-            made = said.in_lucene(commit.getIndexCreatedVersionMajor())
-            lucene_analyzer(made)  # refuses one that this Lucene cannot make
-            return made
+            return analysis_of(self._commit(), self._field(), said)
 
     def search(
         self,
@@ -237,18 +224,6 @@ class LuceneIndex:
     def _commit(self) -> Any:
         return java_cast("org.apache.lucene.index.StandardDirectoryReader", self._reader).getSegmentInfos()
 
-    def _holds_hangul_bigrams(self) -> bool:
-        """Korean words have all lengths. Bigrams have two letters, or one where it stood alone."""
-        cursor, lengths = self._field().iterator(), set()
-        if cursor.seekCeil(ranking.text_term("가").bytes()).name() == "END":
-            return False
-        for _ in range(1000):
-            if (term := cursor.next()) is None:
-                break
-            if re.fullmatch("[가-힣]+", word := term.utf8ToString()):
-                lengths.add(len(word))
-        return max(lengths, default=0) == 2
-
     def _field(self) -> Any:
         field = java_class("org.apache.lucene.index.MultiTerms").getTerms(self._reader, TEXT_FIELD)
         if field is None:
@@ -259,6 +234,8 @@ class LuceneIndex:
         return [leaf.reader() for leaf in self._reader.leaves().toArray()]
 
     def _reading(self) -> AbstractContextManager[None]:
+        if self._is_closed:
+            raise InputError("this index has been closed; open it again", self.path)
         remedy = "copy or build it again; or install Pyserini 2 if Lucene 10 wrote it, and Pyserini 1.6 if Lucene 8 did"
         return java_calls(lambda cause: InputError(f"Lucene cannot read this index ({cause}); {remedy}", self.path))
 
