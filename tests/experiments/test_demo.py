@@ -25,6 +25,7 @@ def test_the_shipped_files_belong_together_and_no_searched_page_is_trained_on(to
 def sample_of_the_data(tmp_path, monkeypatch):
     """Every sixth training page and topic, which keeps the test quick."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("clir_topics.evaluation.topic_details.MOST_EXPLANATIONS", 20)
     for language in ("en", "nl"):
         corpus, topics = tmp_path / f"{language}.jsonl", tmp_path / f"{language}.txt"
         pages = sorted(read_documents(demo.CORPUS[language]))[::6]

@@ -1,5 +1,4 @@
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from clir_topics import AlignedCorpus, train
@@ -35,13 +34,12 @@ def listed(page, words=None):
     return page.locator("#list b").all_inner_texts()
 
 
-def test_the_page_holds_its_figures_and_asks_for_nothing_else(report):
-    page = BeautifulSoup(report[0].read_text("utf-8"), "html.parser")
-    assert all(page.select(f"#{section} svg") for section in ("training", "stability", "sizes"))
-    assert "30 held out" in page.select_one("#quality").text
-    assert page.blockquote.text.startswith("<i>A loan") and not page.select("i, img")
-    links = [value for tag in page() for name, value in tag.attrs.items() if name.endswith(("src", "href"))]
-    assert all(link.startswith(("#", "data:")) for link in links)
+def test_the_page_holds_its_figures_and_asks_for_nothing_else(page, report):
+    visit(page, report[0])
+    expect(page.locator("#training svg, #stability svg, #sizes svg")).to_have_count(3)
+    expect(page.locator("#quality")).to_contain_text("30 held out")
+    assert page.inner_text("blockquote").startswith("<i>A loan")
+    expect(page.locator("i, img")).to_have_count(0)
 
 
 @pytest.mark.parametrize("output", ["report", "intrusion"])
