@@ -12,7 +12,7 @@ from clir_topics.retrieval.profile import Profile
 from clir_topics.retrieval.scorers.base import Scorer
 from clir_topics.retrieval.scorers.bm25 import TranslatedBM25
 from clir_topics.retrieval.scorers.likelihood import Likelihood
-from clir_topics.retrieval.scorers.lucene import BM25, QLD, RM3
+from clir_topics.retrieval.scorers.lucene import BM25, QLD, QLDRM3, RM3
 from clir_topics.retrieval.sources.aligned import Aligned
 from clir_topics.retrieval.sources.base import Source
 from clir_topics.retrieval.sources.cognates import Cognates
@@ -85,6 +85,7 @@ PRESETS = {
     "bm25-rm3": Preset(RM3),
     "bm25-translated": Preset(TranslatedBM25, _PSQ),
     "qld": Preset(QLD),
+    "qld-rm3": Preset(QLDRM3),
     "unigram": _mixture(_UNTRANSLATED),
     "muptm": _mixture(_UNTRANSLATED, lambda_=0),
     "muptm-unigram": _mixture(_UNTRANSLATED, lambda_=0.5),
