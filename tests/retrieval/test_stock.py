@@ -2,7 +2,10 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import urllib.request
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import orjson
 import pytest
@@ -84,3 +87,17 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 """
     done = subprocess.run([sys.executable, "-c", code, help_index.path], capture_output=True, text=True, timeout=600)
     assert done.stdout == "True 10\n", done.stderr
+
+
+def test_a_sidecar_holds_the_digest_of_an_address(stock, tmp_path, monkeypatch):
+    monkeypatch.setenv("CLIR_TOPICS_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "topics.tsv").write_text("1\tdogs\n")
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}/topics.tsv"
+        run = search_topics(TopicSearcher(stock, "en", "bm25"), address, tmp_path / "run")
+    again = TopicSearcher(settings=tmp_path / "run.json")
+    assert search_topics(again) == run != {}
+    next((tmp_path / "cache").glob("*topics.tsv")).write_text("1\tcats\n")
+    with pytest.raises(InputError, match="has changed since the run was made"):
+        search_topics(again)
