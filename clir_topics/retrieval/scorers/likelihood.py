@@ -14,15 +14,15 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from clir_topics.index import champions
 from clir_topics.index.forward import MOST_TERMS, OPENING, WeightedCounts
 from clir_topics.lexicon import Weights
 from clir_topics.models.simd import LANES
-from clir_topics.retrieval.candidates import NOMINATING_TERMS, NOMINATING_TOPICS, Nomination
+from clir_topics.retrieval.candidates import Nomination
 from clir_topics.retrieval.pair import Pair
 from clir_topics.retrieval.parameters import FACTORS, Parameters, Share, Tried, Weight
 from clir_topics.retrieval.query import QueryTerm, Reading
 from clir_topics.retrieval.scorers.base import Evidence, Scorer, Search, TermExplanation
+from clir_topics.retrieval.scorers.nominator import Nominator
 from clir_topics.retrieval.summed import Summed
 from clir_topics.retrieval.topical import ModelTopics
 from clir_topics.retrieval.weighing import Weighing
@@ -94,7 +94,7 @@ class DocumentModels:
         self.topics = pair.part(ModelTopics) if mixture.lambda_ < 1 else None
         self.word_weight = (1 - mixture.background) * mixture.lambda_
         self.topic_weight = (1 - mixture.background) * (1 - mixture.lambda_)
-        self.column, self.nominators = lru_cache(10_000)(self._column), lru_cache(10_000)(self._nominators)
+        self.column, self.nominator = lru_cache(10_000)(self._column), Nominator(self)
 
     def lengths(self, words: np.ndarray) -> np.ndarray:
         """With the extra occurrences of the first words."""
@@ -128,18 +128,6 @@ class DocumentModels:
             sources, words.where(strong), smoothing, topics, constant or FLOOR * (not smoothing and vector is None)
         )
 
-    def _nominators(self, term: QueryTerm) -> tuple[Weights, Weights, float]:
-        """The strongest translations and topics, and what a document without them gets from topics and the constant."""
-        _, words, _, topics, rest = self.column(term)
-        order = Weights.ranked(words.values * self.index.term_counts[words.ids] ** 0.25, NOMINATING_TERMS)
-        words, strongest = words.where(order), Weights.of()
-        if self.topics and topics is not None:
-            layer = self.topics.layer
-            last = topics[layer.last : -1] * len(layer.members)
-            strongest = Weights.of(np.arange(len(last)), last).top(NOMINATING_TOPICS)
-            rest += max(topics @ layer.usual - strongest.values @ layer.usual[layer.last + strongest.ids] / 2, 0)
-        return words, strongest, rest + FLOOR
-
 
 class QueryLikelihood:
     """log P(query|d) on one index, with the prior."""
@@ -159,24 +147,11 @@ class QueryLikelihood:
         return scores
 
     def baseline(self, lengths: np.ndarray) -> np.ndarray:
-        lengths, (smoothing, rest) = self._models.lengths(lengths), self._backgrounds()
-        unmatched = smoothing[:, None] / (lengths + self._models.mixture.mu + 1) + rest[:, None]
-        return self._prior(lengths) + self._weights @ np.log(unmatched)
+        lengths = self._models.lengths(lengths)
+        return self._prior(lengths) + self._models.nominator.unmatched(self._terms, self._weights, lengths)
 
     def nominate(self) -> list[Nomination]:
-        if not self._terms:
-            return []
-        models, (smoothing, rest) = self._models, self._backgrounds()
-        words, topics, _ = zip(*map(models.nominators, self._terms), strict=True)
-        lengths = models.lengths(champions.LENGTH * self._index.mean_length) + models.mixture.mu
-        # What one occurrence of a sure translation is, beside what a document without any gets: terms by kinds.
-        lifts = (champions.COUNT + models.lead * champions.OPENS) / (smoothing[:, None] + rest[:, None] * lengths)
-        nominations = [Nomination.of(self._index.champions, words, self._weights, lifts)]
-        if models.topics:
-            usual = smoothing / (self._index.mean_length + models.mixture.mu) + rest
-            lifts = champions.SHARE / usual[:, None]
-            nominations.append(Nomination.of(models.topics.layer.champions, topics, self._weights, lifts))
-        return nominations
+        return self._models.nominator.nominate(self._terms, self._weights)
 
     def explain(self, row: int) -> list[TermExplanation]:
         rows = np.array([row])
@@ -218,10 +193,6 @@ class QueryLikelihood:
         """Relative to the average document, so that indexes stay comparable."""
         usual = self._models.lengths(np.array([self._index.mean_length]))
         return np.float32(self._models.mixture.length_prior * self.length**0.5) * np.log((lengths + 1) / (usual + 1))
-
-    def _backgrounds(self) -> tuple[np.ndarray, np.ndarray]:
-        rest = [self._models.nominators(term)[2] for term in self._terms]
-        return np.array([column.smoothing for column in self.columns], np.float32), np.array(rest, np.float32)
 
 
 class _Group:
