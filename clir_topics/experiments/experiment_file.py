@@ -34,10 +34,12 @@ class Grid:
 
 @dataclass(frozen=True)
 class CorpusKeys:
-    """Of `corpora.NAME`. Any other key is a language, with its paths."""
+    """Of `corpora.NAME`. Any other key is a language, with its paths, or a setting of training on this corpus."""
 
     combine: Texts | None = None
     links: Texts | None = None
+    unaligned: bool | dict[str, Texts] = False
+    dictionary: Texts | None = None
     line_parallel: bool = False
     encoding: str | None = None
 

@@ -77,16 +77,17 @@ class _Grid:
     def _train(self, fit: Fit) -> Step:
         experiment, model = self._experiment, self._model(fit)
         corpus, analyzers = experiment.corpora[fit.corpus], [experiment.analyzers[c] for c in experiment.languages]
-        options: dict[str, Any] = experiment.training | corpus.options | {"analyzers": analyzers}
+        options: dict[str, Any] = corpus.training | corpus.reading | {"analyzers": analyzers}
         options |= {"num_topics": list(fit.size) or None} | ({} if fit.seed is None else {"seed": fit.seed})
 
         def train(resume: bool) -> None:
             train_and_save(
-                corpus.sources, model, links=corpus.links, resume=resume, overwrite=True,
-                threads=self._threads, **options,
+                corpus.sources, model, unaligned=corpus.unaligned, links=corpus.links, dictionary=corpus.dictionary,
+                resume=resume, overwrite=True, threads=self._threads, **options,
             )  # fmt: skip
 
-        return Step("train", [model], [*(path for _, path in corpus.sources), *corpus.links], options, train)
+        roles = {"languages": [code for code, _ in corpus.sources], "unaligned": corpus.unaligned is True}
+        return Step("train", [model], corpus.files, options | roles, train)
 
     def _index(self, collection: Collection, fit: Fit | None) -> Step:
         """An auxiliary index. The one without a model comes with the Lucene index, which all the others share."""

@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,13 +14,26 @@ from clir_topics.errors import InputError
 from clir_topics.experiments.experiment_file import CorpusKeys, ExperimentFile, Side, Texts, listed, required, split
 from clir_topics.lucene import LANGUAGES, find_index
 from clir_topics.storage.guard import StrPath
+from clir_topics.training import TrainingSettings
 from clir_topics.validation import checked, suggest
+
+_TRAINING = [each.name for each in fields(TrainingSettings) if each.name not in ("num_topics", "seed")]  # the grid's
 
 
 class Corpus(NamedTuple):
+    """The arguments of `train_and_save`. `unaligned` is further text, or True if `sources` have no counterparts."""
+
     sources: list[tuple[str, StrPath]]
+    unaligned: bool | list[tuple[str, StrPath]]
     links: list[StrPath]
-    options: dict[str, Any]
+    dictionary: list[StrPath]
+    reading: dict[str, Any]
+    training: dict[str, Any]
+
+    @property
+    def files(self) -> list[StrPath]:
+        further = self.unaligned if isinstance(self.unaligned, list) else []
+        return [*(path for _, path in self.sources + further), *self.links, *self.dictionary]
 
 
 class Collection(NamedTuple):
@@ -121,31 +134,49 @@ class Materials:
         return [path for key in keys for path in self.sources(self.file.dictionaries[key], f"dictionaries.{key}")]
 
     def corpus(self, name: str, languages: list[str], may_combine: bool = True) -> Corpus:
-        table, key = self.file.corpora[name], f"corpora.{name}"
-        known = {*languages, *LANGUAGES}
-        keys, rest = split(table, CorpusKeys, key, [*known, *(code for code in table if set(code.split(",")) <= known)])
+        table, key, known = self.file.corpora[name], f"corpora.{name}", {*languages, *LANGUAGES}
+        codes = [code for code in table if set(code.split(",")) <= known]
+        keys, rest = split(table, CorpusKeys, key, [*known, *codes, *_TRAINING])
+        texts = checked({code: rest[code] for code in codes}, dict[str, Texts], key)
+        training = self.file.train | {option: value for option, value in rest.items() if option in _TRAINING}
+        if keys.combine and (texts or keys != CorpusKeys(keys.combine) or not may_combine):
+            raise InputError(f"{key}: combine lists corpora that are no combinations, in place of files; mend it")
         if keys.combine:
-            if len(table) > 1 or not may_combine:
-                raise InputError(f"{key}: combine stands alone, and lists corpora that are no combinations; mend it")
             names = listed(keys.combine, f"{key}.combine", self.file.corpora)
-            return _combined([self.corpus(part, languages, False) for part in names], key)
-        texts = checked(rest, dict[str, Texts], key)
-        codes = [code for code in texts if "," in code] or languages  # "en,nl" is one file with both sides
-        paths = [self.sources(required(texts.get(code), f"{key}.{code}"), f"{key}.{code}") for code in codes]
-        if len(set(map(len, paths))) > 1:
-            raise InputError(f"{key}: the languages have unequal numbers of paths; give each path a counterpart")
+            return _combined([self.corpus(part, languages, False) for part in names], training, key)
+        further = keys.unaligned if isinstance(keys.unaligned, dict) else {}
         return Corpus(
-            [pair for aligned in zip(*paths, strict=True) for pair in zip(codes, aligned, strict=True)],
+            self._sides(texts, languages, key, aligned=keys.unaligned is not True),
+            keys.unaligned is True or self._sides(further, list(further), f"{key}.unaligned", aligned=False),
             self.sources(keys.links, f"{key}.links"),
-            {option: value for option, value in asdict(keys).items() if value and option != "links"},
+            self.sources(keys.dictionary, f"{key}.dictionary"),
+            {"line_parallel": keys.line_parallel, "encoding": keys.encoding},
+            training,
         )
 
+    def _sides(
+        self, texts: dict[str, Texts], languages: list[str], key: str, aligned: bool
+    ) -> list[tuple[str, StrPath]]:
+        codes = [code for code in texts if "," in code] or languages  # "en,nl" is one file with both sides
+        paths = [self.sources(required(texts.get(code), f"{key}.{code}"), f"{key}.{code}") for code in codes]
+        if not aligned:
+            return [(code, path) for code, own in zip(codes, paths, strict=True) for path in own]
+        if len(set(map(len, paths))) > 1:
+            raise InputError(f"{key}: the languages have unequal numbers of paths; give each path a counterpart")
+        return [pair for counterparts in zip(*paths, strict=True) for pair in zip(codes, counterparts, strict=True)]
 
-def _combined(parts: list[Corpus], key: str) -> Corpus:
-    if len({part.options.get("encoding") for part in parts}) > 1:
+
+def _combined(parts: list[Corpus], training: dict[str, Any], key: str) -> Corpus:
+    """The parts' texts and dictionaries. How each would be trained on alone does not carry over."""
+    if len({part.reading["encoding"] for part in parts}) > 1:
         raise InputError(f"{key}: these corpora differ in encoding; give them the same")
+    aligned = [source for part in parts if part.unaligned is not True for source in part.sources]
+    apart = [source for part in parts for source in (part.sources if part.unaligned is True else part.unaligned or [])]
     return Corpus(
-        [source for part in parts for source in part.sources],
+        aligned or apart,
+        apart if aligned else True,
         [links for part in parts for links in part.links],
-        {option: value for part in parts for option, value in part.options.items()},
+        list(dict.fromkeys(path for part in parts for path in part.dictionary)),
+        parts[0].reading | {"line_parallel": any(part.reading["line_parallel"] for part in parts)},
+        training,
     )

@@ -27,6 +27,7 @@ from clir_topics.lucene import AnalyzerSpec
 from clir_topics.retrieval import SCORERS
 from clir_topics.storage.guard import StrPath
 from clir_topics.training import TrainingSettings
+from clir_topics.training.trainer import _asked as asked_settings
 from clir_topics.validation import checked, suggest
 
 
@@ -40,7 +41,6 @@ class Experiment:
     corpora: dict[str, Corpus]
     analyzers: dict[str, AnalyzerSpec]
     languages: list[str]  # of the models
-    training: dict[str, Any]
     hits: int
     evaluation: EvalKeys
     baseline: str | None
@@ -81,10 +81,9 @@ def _plan(path: Path, file: ExperimentFile) -> Experiment:
         file=path,
         output=materials.path(file.output or f"{path.stem}-results"),
         tasks=entries,
-        corpora={name: materials.corpus(name, languages) for name in corpora},
+        corpora={name: _trainable(materials.corpus(name, languages), name) for name in corpora},
         analyzers=_analyzers(file, asking) | analyzers,
         languages=languages,
-        training=file.train,
         hits=search.hits,
         evaluation=file.eval,
         baseline=_baseline(file.eval.baseline, entries[tasks[0]]),
@@ -117,13 +116,18 @@ def _fits(file: ExperimentFile) -> list[Fit]:
     if "num_topics" in file.train or ("seed" in file.train and grid.seeds is not None):
         key, axis = ("num_topics", "num_topics") if "num_topics" in file.train else ("seed", "seeds")
         raise InputError(f"train.{key} does not apply, since grid.{axis} sets it; leave it out")
-    checked(file.train, TrainingSettings, "train")
     sizes = [tuple(listed(size, "grid.num_topics")) for size in listed(grid.num_topics, "grid.num_topics")] or [()]
     seeds = listed(grid.seeds, "grid.seeds") or [None]
     with blame("grid.num_topics"):
         for size in filter(None, sizes):
-            checked(file.train | {"num_topics": size}, TrainingSettings)
+            checked({"num_topics": size}, TrainingSettings)
     return [Fit(*each) for each in product(corpora, sizes, seeds)]
+
+
+def _trainable(corpus: Corpus, name: str) -> Corpus:
+    with blame(f"training on corpora.{name}"):
+        asked_settings(corpus.training, corpus.unaligned is True, corpus.dictionary, None)
+    return corpus
 
 
 def _with_distinct_labels(entries: list[Entry]) -> list[Entry]:

@@ -4,7 +4,7 @@ import statistics
 
 import pytest
 
-from clir_topics import TopicSearcher, evaluate
+from clir_topics import Model, TopicSearcher, evaluate
 from clir_topics.evaluation import fuse
 from clir_topics.experiments.grid import run_experiment
 from clir_topics.formats import read_run
@@ -101,6 +101,25 @@ def test_seeds_are_averaged_into_one_line_and_fields_are_an_axis(run):
     searcher = TopicSearcher(indexes / "lucene", "en", topic_index=indexes / "topics.debates.k3.seed2", mu=7)
     search_topics(searcher, qrels.with_name("topics.en.txt"), by_hand := qrels.with_name("by-hand"), fields="title")
     assert read_run(runs / "debates.k3.seed2.ours.run") == read_run(by_hand)
+
+
+def test_each_corpus_may_be_unaligned_or_have_a_method_of_its_own(run):
+    outcome = run("""
+        grid = { directions = "en->nl", num_topics = 4, scorers = "muptm" }
+        train = { iterations = 30 }
+        eval.metrics = "map"
+        [corpora]
+        debates = { en = "europarl/txt/en", nl = "europarl/txt/nl", method = "plsa" }
+        apart = { en = "wikipedia/en", nl = "wikipedia/nl", unaligned = true, dictionary = "?.tsv" }
+        both = { combine = ["debates", "apart"], method = "pclsa" }
+        """)
+    trained = {path.name: Model.load(path).settings for path in outcome.folder.glob("models/[!.]*")}
+    assert {name: (own["method"], own["unaligned_documents"]) for name, own in trained.items()} == {
+        "debates.k4": ("plsa", 0),
+        "apart.k4": ("jointlda", 80),
+        "both.k4": ("pclsa", 80),
+    }
+    assert [result.label for result in outcome.results] == ["muptm (debates)", "muptm (apart)", "muptm (both)"]
 
 
 @pytest.mark.parametrize("name", ["map.tex", "runs/2001.en-nl/bm25.run.json", "runs/2001.en-nl/precision-recall.pdf"])

@@ -76,8 +76,10 @@ def inspect_model(
     own = Member(_loaded(index.model if index else model), member)
     if top_words < 1:
         raise InputError(f"--top-words is {top_words}; give 1 or more")
-    if choose_k and not corpus:
-        raise InputError("--choose-k trains on a corpus; give one with --corpus")
+    if choose_k and (unaligned or not corpus):
+        raise InputError("--choose-k trains on a corpus; give one with --corpus, aligned or in one language")
+    if unaligned and not corpus:
+        raise InputError("--unaligned describes --corpus; give one, or leave it out")
     if texts and language is None and len(own.model.languages) > 1:
         raise InputError(f"say which language the text is in: --language {' or '.join(own.model.languages)}")
 

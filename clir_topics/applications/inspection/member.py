@@ -99,5 +99,9 @@ class Member:
         return self.topics.word_topic[self.model.side(language)]
 
     def _spellings(self, language: str) -> dict[int, str]:
-        pairs = zip(self.model.topic_rows[language].tolist(), self.model.vocabularies[language].spellings, strict=True)
-        return {row: spelling for row, spelling in pairs if row >= 0}
+        """By row, without the words that unaligned training lent to this language as another one spells them."""
+        own = self.model.vocabularies[language]
+        others = [each for each in self.model.vocabularies.values() if each is not own and not own.counts.all()]
+        foreign = {each.spellings[word] for each in others for word in np.flatnonzero(each.counts)}
+        words = zip(self.model.topic_rows[language].tolist(), own.spellings, own.counts.tolist(), strict=True)
+        return {row: spelling for row, spelling, count in words if row >= 0 and (count or spelling not in foreign)}

@@ -57,7 +57,10 @@ class Reference:
         """For each language, one figure for the held-out documents and one for any seen in training."""
         model, topics, rows = self.member.model, self.member.topics, []
         # A document is not held out if training saw its counterpart, which shares its topics.
-        seen = np.any([model.trained_on(self.corpus, language) for language in self.texts], axis=0)
+        seen = np.any(
+            [model.trained_on(self.corpus, code) & (side.lengths > 0) for code, side in self.corpus.tokens.items()],
+            axis=0,
+        )
         for language in self.texts if topics.is_probabilistic else ():
             counts, tokens = self.member.counts(self.corpus, language), self.corpus.tokens[language]
             for held_out, chosen in ((True, ~seen), (False, seen)):

@@ -34,3 +34,16 @@ def test_unaligned_documents_are_not_paired_though_their_ids_are_equal(subjects_
     assert apart["npmi"] == pytest.approx({code: aligned["npmi"][code] for code in ("en", "nl")})
     english, dutch = ({each["id"] for each in side} for side in apart["topics"][0]["documents"].values())
     assert english.isdisjoint(dutch) and len(english) == 5
+
+
+@pytest.mark.parametrize("method", ["jointlda", "muto", "pclsa", "bitam"])
+def test_models_that_pair_words_are_inspected_as_any_other(train_subjects, new_corpus, tmp_path, method):
+    (tmp_path / "en-nl.tsv").write_text("money\tgeld\nriver\trivier\nmusic\tmuziek\nharp\tharp\n")
+    apart = {} if method == "bitam" else {"unaligned": True, "dictionary": tmp_path / "en-nl.tsv"}
+    model = train_subjects(method, method=method, iterations=20, chains=2, **apart)
+    options = {"texts": ["money"], "language": "en", "compare_member": 1, "intrusion": tmp_path / "i.tsv"}
+    inspection = inspect_model(model, new_corpus, unaligned=bool(apart), report=tmp_path / "r.html", **options)
+    assert all(1 < row["perplexity"] < 18 and row["held_out"] for row in inspection.findings["perplexity"])
+    english = {each["word"] for topic in inspection.findings["topics"] for each in topic["words"]["en"]}
+    assert "violin" in english and english.isdisjoint({"viool", "oever", "leningen"})
+    assert f"3 topics by {method}" in str(inspection).lower()
