@@ -1,14 +1,19 @@
 """Documents grouped by event or subject across languages, by agglomerative clustering."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster import hierarchy
-from scipy.spatial.distance import squareform
 
-from clir_topics.applications import distances
 from clir_topics.applications.bcubed import BCubed, b_cubed
-from clir_topics.applications.inputs import open_model, read_by_language, row_ids, with_labels
+from clir_topics.applications.inputs import (
+    Dictionaries,
+    open_model,
+    read_by_language,
+    row_ids,
+    with_dictionary,
+    with_labels,
+)
 from clir_topics.corpus import Sources
 from clir_topics.errors import InputError
 from clir_topics.formats import write_table
@@ -18,16 +23,17 @@ from clir_topics.training import Model
 
 MEASURES = ("neighbours", "symmetric-kl", "js", "hellinger", "cosine", "euclidean")
 LINKAGES = ("ward", "complete", "average", "single")
-_BYTES_PER_PAIR = 24
+_BYTES_PER_PAIR = 18
 
 
 def cluster(
     model: Model,
-    texts: distances.Texts,
+    texts: Mapping[str, Sequence[str]],
     clusters: int | None = None,
     *,
     measure: str = "neighbours",
     linkage: str | None = None,
+    dictionary: Dictionaries = None,
     threads: int | None = None,
 ) -> list[int]:
     """The cluster of each of `{language: texts}`, language after language, numbered from 1 as they appear.
@@ -35,6 +41,12 @@ def cluster(
     Every measure but "neighbours" compares θ, and goes with complete linkage unless told otherwise. Without
     `clusters`, the tree is cut where the clusters hold together best.
     """
+    from scipy.cluster import hierarchy  # these are slow to import, and the other applications do without them
+    from scipy.spatial.distance import squareform
+
+    from clir_topics.applications import distances
+
+    _check_dictionary(dictionary, measure)
     linkage = linkage or ("ward" if measure == "neighbours" else "complete")
     for name, value, known in (("measure", measure, MEASURES), ("linkage", linkage, LINKAGES)):
         if value not in known:
@@ -47,12 +59,16 @@ def cluster(
     require_memory(_BYTES_PER_PAIR * count**2, f"clustering {count:,} documents", "cluster fewer at a time")
 
     if measure == "neighbours":
-        cosines = distances.centred_cosines(model, texts, threads)
-        merged_by, judged_by = distances.neighbour_distances(cosines), distances.cosine_distances(cosines)
+        cosines = distances.centred_cosines(with_dictionary(model, dictionary), texts, threads)
+        merged_by = distances.neighbour_distances(cosines, threads)
+        judged_by = np.subtract(1, cosines, out=cosines)
     else:
         merged_by = judged_by = distances.topic_distances(model, texts, measure, threads)
     tree = hierarchy.linkage(squareform(merged_by, checks=False), linkage)
-    groups = _cut(tree, clusters or _most_cohesive(tree, judged_by))
+    merges = count - (clusters or _most_cohesive(tree, judged_by))
+    # By the order of merges and not their heights, so that ties cannot give fewer clusters than asked.
+    order = np.arange(len(tree), dtype=float)
+    groups = hierarchy.fcluster(tree, merges - 1, "monocrit", monocrit=order) if merges else np.arange(count)
     numbers: dict[int, int] = {}
     return [numbers.setdefault(group, len(numbers) + 1) for group in groups.tolist()]
 
@@ -72,11 +88,13 @@ def cluster_files(
     *,
     measure: str = "neighbours",
     linkage: str | None = None,
+    dictionary: Dictionaries = None,
     encoding: str | None = None,
     threads: int | None = None,
 ) -> Clustering:
     """`cluster` the documents in `input`, and write (id, cluster) rows."""
-    model = open_model(model, output, input)
+    _check_dictionary(dictionary, measure)
+    model = open_model(model, output, [input], dictionary, encoding)
     documents = read_by_language(model, input, encoding)
     texts = {language: [each.text for each in side] for language, side in documents.items()}
     groups = cluster(model, texts, clusters, measure=measure, linkage=linkage, threads=threads)
@@ -87,19 +105,18 @@ def cluster_files(
     return Clustering(result, b_cubed(judged, labels) if labels else None)
 
 
-def _cut(tree: np.ndarray, clusters: int) -> np.ndarray:
-    """By the order of merges and not their heights, so that ties cannot give fewer clusters than asked."""
-    if clusters > len(tree):
-        return np.arange(clusters)
-    return hierarchy.fcluster(tree, len(tree) - clusters, "monocrit", monocrit=np.arange(len(tree), dtype=float))
+def _check_dictionary(dictionary: Dictionaries, measure: str) -> None:
+    if dictionary and measure != "neighbours":
+        raise InputError(f"--dictionary does not apply to --measure {measure}; leave it out")
 
 
 def _most_cohesive(tree: np.ndarray, apart: np.ndarray) -> int:
     """The number of clusters that maximises Σ_C (how much closer than usual C's pairs are, in all) / √|C|.
 
     Without the root a few loose clusters win. The silhouette errs the other way, and splits a broad subject
-    into its near-duplicates.
+    into its near-duplicates. `apart` is used up: a cluster's first row comes to hold the sum of its rows.
     """
+    np.fill_diagonal(apart, 0)
     usual = apart.sum(axis=1, dtype=float) / len(tree)
     usual -= usual.mean() / 2
     groups = {leaf: (np.array([leaf]), 0.0) for leaf in range(len(apart))}
@@ -107,7 +124,8 @@ def _most_cohesive(tree: np.ndarray, apart: np.ndarray) -> int:
     for merged, children in enumerate(tree[:, :2].astype(int).tolist(), len(apart)):
         (left, left_sum), (right, right_sum) = map(groups.pop, children)
         expected = usual[left].sum() * len(right) + usual[right].sum() * len(left)
-        total = left_sum + right_sum + expected - apart[np.ix_(left, right)].sum(dtype=float)
+        total = left_sum + right_sum + expected - apart[left[0], right].sum(dtype=float)
+        apart[left[0]] += apart[right[0]]
         groups[merged] = np.concatenate([left, right]), total
         before = left_sum / len(left) ** 0.5 + right_sum / len(right) ** 0.5
         gains.append(total / (len(left) + len(right)) ** 0.5 - before)

@@ -6,15 +6,18 @@ import numpy as np
 from scipy import sparse
 
 from clir_topics.applications.comparison import compare
-from clir_topics.applications.features import FEATURES, count_known, document_vectors
+from clir_topics.applications.features import Features, Vectors, count_known
+from clir_topics.applications.products import add_products, products
 from clir_topics.models.topics import Mixtures
+from clir_topics.resources import map_threads
 from clir_topics.training import Model
 
-TOPIC_WEIGHT = 0.5
+_SHARES = {"mixtures": 1, "words": 4}
 # A language's mean is trusted over the whole set's once it has about this many documents.
 _MEAN_PRIOR_DOCUMENTS = 20
 _NEIGHBOUR_POWER = 1.5
-_DENSE_COLUMNS = 2048
+_NEIGHBOURS = 128
+_BATCH_ROWS = 32
 
 Texts = Mapping[str, Sequence[str]]
 
@@ -29,52 +32,55 @@ def topic_distances(model: Model, texts: Texts, measure: str, threads: int | Non
 
 def centred_cosines(model: Model, texts: Texts, threads: int | None) -> np.ndarray:
     """Cosines of topic and word vectors, less what all documents of a language have in common."""
-    batches = [
-        batch
-        for language, side in texts.items()
-        for batch in document_vectors(model, side, language, FEATURES, TOPIC_WEIGHT, threads)
-    ]
-    products = _products(sparse.vstack(batches, format="csc"))
+    sides = [Features(model, side, language, _SHARES, threads) for language, side in texts.items() if len(side)]
+    cosines = products(Vectors.stack([batch for side in sides for batch in side.all_vectors()]), threads)
     sizes = np.array([len(side) for side in texts.values()])
     languages = np.repeat(np.arange(len(sizes)), sizes)
     means = (languages == np.arange(len(sizes))[:, None]) + _MEAN_PRIOR_DOCUMENTS / len(languages)
     means = (means / means.sum(axis=1, keepdims=True)).astype(np.float32)
-    products -= (means @ products)[languages]
-    products -= (products @ means.T)[:, languages]
-    return _as_cosines(products)
+    by_language = means @ cosines
+    # Of each product, the part that either document's language accounts for.
+    usual = by_language - (by_language @ means.T)[:, languages] / 2
+    scales = 1 / np.sqrt(np.maximum(cosines.diagonal() - 2 * usual[languages, np.arange(len(languages))], 1e-6))
+
+    def centre(rows: slice) -> None:
+        cosines[rows] -= usual[languages[rows]] + usual[:, rows].T[:, languages]
+        cosines[rows] *= scales[rows, None] * scales
+
+    map_threads(centre, _batches(len(cosines)), threads)
+    return cosines
 
 
-def cosine_distances(cosines: np.ndarray) -> np.ndarray:
-    return _as_distances(1 - cosines)
-
-
-def neighbour_distances(cosines: np.ndarray) -> np.ndarray:
-    """Euclidean distances between unit vectors that say which documents each one resembles.
+def neighbour_distances(cosines: np.ndarray, threads: int | None) -> np.ndarray:
+    """Euclidean distances between unit vectors that say which documents each one resembles most.
 
     Two reports of an event may share few words and yet resemble the same other reports.
     """
-    profiles = np.maximum(cosines, 0) ** _NEIGHBOUR_POWER
-    np.fill_diagonal(profiles, 0)
-    # A document counts for itself as much as its nearest neighbour does, and no more.
-    np.fill_diagonal(profiles, profiles.max(axis=1) + 1e-3)
-    return np.sqrt(2 * cosine_distances(_as_cosines(profiles @ profiles.T)))
+    size, kept = len(cosines), min(len(cosines), _NEIGHBOURS)
+
+    def profile(rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        own = np.arange(size)[rows]
+        near = np.argpartition(cosines[rows], -kept, axis=1)[:, -kept:]
+        weights = np.maximum(np.take_along_axis(cosines[rows], near, 1), 0) ** _NEIGHBOUR_POWER * (near != own[:, None])
+        # A document counts for itself as much as its nearest neighbour does, and no more.
+        weights = np.column_stack([weights, weights.max(axis=1) + 1e-3])
+        return weights / np.linalg.norm(weights, axis=1, keepdims=True), np.column_stack([near, own])
+
+    weights, near = map(np.vstack, zip(*map_threads(profile, _batches(size), threads), strict=True))
+    profiles = sparse.csr_array((weights.ravel(), near.ravel(), np.arange(size + 1) * (kept + 1)), (size, size))
+    apart = np.zeros_like(cosines)
+    add_products(profiles, apart, threads)
+
+    def to_distances(rows: slice) -> None:
+        apart[rows] = np.sqrt(np.maximum(2 - 2 * apart[rows], 0))
+
+    map_threads(to_distances, _batches(size), threads)
+    return apart
 
 
-def _products(vectors: sparse.csc_array) -> np.ndarray:
-    """Every two rows' dot product. Well-filled columns are most of the work, and far faster when dense."""
-    filled = np.diff(vectors.indptr) > vectors.shape[0] / 20
-    rest, common = vectors[:, ~filled], vectors[:, filled]
-    products = (rest @ rest.T).toarray()
-    for start in range(0, common.shape[1], _DENSE_COLUMNS):
-        block = common[:, start : start + _DENSE_COLUMNS].toarray()
-        products += block @ block.T
-    return products
-
-
-def _as_cosines(products: np.ndarray) -> np.ndarray:
-    lengths = np.sqrt(np.maximum(products.diagonal(), 1e-6))
-    products /= np.outer(lengths, lengths)
-    return products
+def _batches(size: int) -> list[slice]:
+    """Rows few enough for several passes over them to stay in the cache."""
+    return [slice(start, start + _BATCH_ROWS) for start in range(0, size, _BATCH_ROWS)]
 
 
 def _as_distances(values: np.ndarray) -> np.ndarray:

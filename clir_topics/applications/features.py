@@ -1,22 +1,35 @@
 """Texts as vectors that mean the same whatever their language."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import xxhash
+from anyascii import anyascii
 from scipy import sparse
 
-from clir_topics.errors import InputError
+from clir_topics.resources import map_threads
 from clir_topics.training import Model
 
-FEATURES = ("topics", "words")
-# Words that training never saw, names above all, match by spelling in one of this many columns.
-_UNSEEN_COLUMNS = 2**17
-_LEAST_TRANSLATION = 0.01
-_BATCH_TEXTS = 2000
+_LEAST_TRANSLATION = 0.02
+_RUN_LETTERS = 4
+# Runs of letters, and words that training never saw, match by spelling in one of this many columns.
+_HASHED_COLUMNS = 2**17
+_BATCH_TEXTS = 1000
 
 logger = logging.getLogger(__name__)
+
+
+class Vectors(NamedTuple):
+    """Each document's features, at unit length if it has every kind. Either part may have no columns."""
+
+    dense: np.ndarray
+    rest: sparse.csr_array
+
+    @classmethod
+    def stack(cls, parts: Sequence["Vectors"]) -> "Vectors":
+        return cls(np.vstack([part.dense for part in parts]), sparse.vstack([part.rest for part in parts], "csr"))
 
 
 def count_known(model: Model, texts: Sequence[str], language: str) -> tuple[sparse.csr_array, list[str]]:
@@ -28,49 +41,99 @@ def count_known(model: Model, texts: Sequence[str], language: str) -> tuple[spar
     return counts, terms
 
 
-def document_vectors(
-    model: Model,
-    texts: Sequence[str],
-    language: str,
-    features: Sequence[str],
-    topic_weight: float,
-    threads: int | None = None,
-) -> Iterator[sparse.csr_array]:
-    """Batches of unit vectors: words and topics side by side, in the proportion 1 to `topic_weight`."""
-    if not features or not set(features) <= set(FEATURES):
-        raise InputError(f"the features are {', '.join(features) or 'none'}; choose from {', '.join(FEATURES)}")
-    counts, terms = count_known(model, texts, language)
-    tables = _word_tables(model, terms, model.language(language)) if "words" in features else []
-    for start in range(0, len(texts), _BATCH_TEXTS):
-        batch = counts[start : start + _BATCH_TEXTS]
-        blocks = []
-        if tables:
-            damped = batch.astype(np.float32)
-            damped.data = 1 + np.log(damped.data)
-            blocks.append(_side_by_side([damped @ table for table in tables]))
-        if "topics" in features:
-            # Several members side by side are "topic smoothing". Roots let a document's minor topics count.
-            weights = [each.weights for each in model.infer(batch, terms, language, threads=threads)]
-            roots = [each.sqrt() for each in weights] if model.members[0].is_probabilistic else weights
-            blocks.append(topic_weight * _side_by_side(roots))
-        yield _unit_rows(sparse.hstack(blocks, format="csr"))
+class Features:
+    """Some texts of one language, and the tables that take their terms to each kind of feature.
+
+    `shares` gives the kinds that are wanted, and their parts of a vector's squared length:
+
+        mixtures   √θ without its prior, under each member
+        topics     the sum of √P(topic | term) over the terms, weighted by tf-idf, under each member
+        words      tf-idf in each of the model's languages, translated through its lexicons
+        letters    the terms' runs of four letters, weighted by tf-idf
+    """
+
+    def __init__(
+        self, model: Model, texts: Sequence[str], language: str, shares: Mapping[str, float], threads: int | None
+    ) -> None:
+        counts, terms = count_known(model, texts, language)
+        self.frequencies, self._shares, self._threads = counts.astype(np.float32), shares, threads
+        self.frequencies.data = 1 + np.log(self.frequencies.data)
+        language = model.language(language)
+        vocabulary = model.vocabularies[language]
+        ids = vocabulary.ids(terms)
+        idf = sparse.diags_array(_idf(model, (ids >= 0) * vocabulary.document_counts[ids]))
+        makers = {
+            "mixtures": lambda: _mixtures(model, counts, terms, language, threads),
+            "topics": lambda: [idf @ table for table in _topic_tables(model, ids, language)],
+            "words": lambda: _word_tables(model, terms, ids, language),
+            "letters": lambda: [idf @ _runs_of_letters(terms)],
+        }
+        self._tables = {kind: makers[kind]() for kind in shares}
+
+    def __len__(self) -> int:
+        return self.frequencies.shape[0]
+
+    def batches(self) -> Iterator[slice]:
+        return (slice(start, start + _BATCH_TEXTS) for start in range(0, len(self), _BATCH_TEXTS))
+
+    def vectors(self, rows: slice) -> Vectors:
+        frequencies = self.frequencies[rows]
+        dense = [np.empty((frequencies.shape[0], 0), np.float32)]
+        rest = [sparse.csr_array(dense[0])]
+        for kind, tables in self._tables.items():
+            for table in tables:
+                block = table[rows] if kind == "mixtures" else frequencies @ table
+                block = _scaled(block, self._shares[kind] / len(tables) / sum(self._shares.values()))
+                if kind == "topics":
+                    dense.append(block.toarray())
+                else:
+                    rest.append(block)
+        return Vectors(np.hstack(dense), sparse.hstack(rest, "csr"))
+
+    def all_vectors(self) -> list[Vectors]:
+        return map_threads(self.vectors, self.batches(), self._threads)
 
 
-def _word_tables(model: Model, terms: Sequence[str], language: str) -> list[sparse.csr_array]:
-    """For each of the model's languages, `terms` by its words: the translation probability times idf."""
-    ids = model.vocabularies[language].ids(terms)
-    spelled = np.array([xxhash.xxh32_intdigest(term.encode()) % _UNSEEN_COLUMNS for term in terms], np.int32)
-    seen = _one_hot(ids, len(model.vocabularies[language]))
-    unseen = _one_hot(np.where(ids < 0, spelled, -1), _UNSEEN_COLUMNS)
-    rarest = np.log1p(np.float32(model.settings["documents"]))
-    tables = []
+def _mixtures(
+    model: Model, counts: sparse.csr_array, terms: Sequence[str], language: str, threads: int | None
+) -> list[sparse.csr_array]:
+    weights = [each.weights for each in model.infer(counts, terms, language, threads=threads)]
+    return [each.sqrt() for each in weights] if model.members[0].is_probabilistic else weights
+
+
+def _idf(model: Model, documents: np.ndarray | int) -> np.ndarray:
+    return np.log((model.settings["documents"] + 1) / np.maximum(documents, 1)).astype(np.float32)
+
+
+def _topic_tables(model: Model, ids: np.ndarray, language: str) -> Iterator[sparse.csr_array]:
+    """For each member, the terms' √P(topic | term), or LSA's loadings. Roots let a word's minor topics count."""
+    rows = np.where(ids < 0, -1, model.topic_rows[language][ids])
+    for topics in model.members:
+        counts = topics.word_topic[model.side(language)]
+        table = _one_hot(rows, counts.shape[0]) @ counts
+        yield _scaled(table.sqrt() if topics.is_probabilistic else table, 1)
+
+
+def _word_tables(model: Model, terms: Sequence[str], ids: np.ndarray, language: str) -> list[sparse.csr_array]:
+    """For each of the model's languages, the terms by its words: the translation probability times idf."""
+    spelled = np.array([xxhash.xxh32_intdigest(term.encode()) % _HASHED_COLUMNS for term in terms], np.int32)
+    unseen = _idf(model, 0) * _one_hot(np.where(ids < 0, spelled, -1), _HASHED_COLUMNS)
+    seen, tables = _one_hot(ids, len(model.vocabularies[language])), []
     for target, vocabulary in model.vocabularies.items():
         table = seen.copy() if target == language else seen @ model.lexicons[language, target]
-        idf = rarest - np.log(np.maximum(vocabulary.document_counts, 1), dtype=np.float32)
-        table.data *= (table.data >= _LEAST_TRANSLATION) * idf[table.indices]
+        table.data *= (table.data >= _LEAST_TRANSLATION) * _idf(model, vocabulary.document_counts)[table.indices]
         table.eliminate_zeros()
-        tables.append(sparse.hstack([table, rarest * unseen], format="csr"))
+        tables.append(sparse.hstack([table, unseen], "csr"))
     return tables
+
+
+def _runs_of_letters(terms: Sequence[str]) -> sparse.csr_array:
+    """Terms by the hashed runs of their romanised letters, by which names and cognates match without a lexicon."""
+    padded = [f" {anyascii(term).lower()} ".encode() for term in terms]
+    runs = [[word[at : at + _RUN_LETTERS] for at in range(max(len(word) - _RUN_LETTERS, 0) + 1)] for word in padded]
+    columns = np.array([xxhash.xxh32_intdigest(run) % _HASHED_COLUMNS for own in runs for run in own], np.int32)
+    starts = np.cumsum([0, *map(len, runs)], dtype=np.int32)
+    return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), (len(terms), _HASHED_COLUMNS))
 
 
 def _one_hot(columns: np.ndarray, width: int) -> sparse.csr_array:
@@ -79,12 +142,8 @@ def _one_hot(columns: np.ndarray, width: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns[rows])), (len(columns), width))
 
 
-def _side_by_side(blocks: Sequence[sparse.csr_array]) -> sparse.csr_array:
-    return _unit_rows(sparse.hstack([_unit_rows(block) for block in blocks], format="csr"))
-
-
-def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    data = matrix.data / np.repeat(np.where(lengths > 0, lengths, 1), np.diff(matrix.indptr))
-    # The SVM takes 32-bit indices only.
-    return sparse.csr_array((data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)), matrix.shape)
+def _scaled(matrix: sparse.csr_array, squares: float) -> sparse.csr_array:
+    """`matrix`, changed in place so that each row that is not empty has this squared length."""
+    own = sparse.csr_array((np.square(matrix.data), matrix.indices, matrix.indptr), matrix.shape).sum(axis=1)
+    matrix.data *= np.repeat(np.sqrt(squares / np.maximum(own, 1e-30), dtype=np.float32), np.diff(matrix.indptr))
+    return matrix

@@ -2,25 +2,52 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import compress
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
+
+import numpy as np
 
 from clir_topics.corpus import Sources, source_pairs
+from clir_topics.errors import InputError
 from clir_topics.formats import Document, read_documents
-from clir_topics.storage.atomic import StrPath, protect_inputs
+from clir_topics.storage.atomic import as_list
+from clir_topics.storage.guard import StrPath, check_outputs
 from clir_topics.training import Model
 
 Result = TypeVar("Result")
+Dictionaries: TypeAlias = StrPath | Sequence[StrPath] | None
 
 logger = logging.getLogger(__name__)
 
 
-def open_model(model: Model | StrPath, output: StrPath | None, *sources: Sources) -> Model:
-    """The model, once it is known that `output` replaces neither it nor any of the sources."""
-    if output is not None:
-        paths = [path for each in sources for _, path in source_pairs(each)]
-        protect_inputs(output, [None if isinstance(model, Model) else model, *paths])
-    return model if isinstance(model, Model) else Model.load(model)
+def open_model(
+    model: Model | StrPath,
+    output: StrPath | None,
+    sources: Sequence[Sources],
+    dictionary: Dictionaries,
+    encoding: str | None,
+) -> Model:
+    """The model with its dictionary, once it is known that `output` may be written."""
+    paths = [path for each in sources for _, path in source_pairs(each)]
+    check_outputs([output], [None if isinstance(model, Model) else model, *paths, *as_list(dictionary)])
+    return with_dictionary(model if isinstance(model, Model) else Model.load(model), dictionary, encoding)
+
+
+def with_dictionary(model: Model, dictionary: Dictionaries, encoding: str | None = None) -> Model:
+    """The model, with the dictionary's words and translations wherever its own lexicons fall short."""
+    if not (paths := as_list(dictionary)):
+        return model
+    if len(model.languages) != 2:
+        raise InputError(f"a dictionary serves a model of two languages, not {model}; leave it out", paths[0])
+    from clir_topics.training.word_pairs import WordPairs  # slow to import
+
+    pairs = WordPairs.find(model.analyzers, model.vocabularies, paths, encoding, whole=True)
+    topic_rows = {
+        code: np.pad(rows, (0, len(pairs.vocabularies[code]) - len(rows)), constant_values=-1)
+        for code, rows in model.topic_rows.items()
+    }
+    return replace(model, vocabularies=pairs.vocabularies, topic_rows=topic_rows, lexicons=pairs.fill(model.lexicons))
 
 
 def read_by_language(model: Model, sources: Sources, encoding: str | None) -> dict[str, list[Document]]:

@@ -15,11 +15,12 @@ from clir_topics.cli import options
 @click.option("--output", type=options.PATH, required=True, help="A TSV file of id and label.")
 @click.option(
     "--features",
-    type=click.Choice(["topics", "words"]),
+    type=click.Choice(["topics", "words", "letters"]),
     multiple=True,
-    default=("topics", "words"),
-    help="Topic mixtures under all the model's members, translated words, or both.",
+    default=("topics", "words", "letters"),
+    help="The words' topics under all the model's members, the words translated, and their runs of letters.",
 )
+@click.option("--dictionary", type=options.PATH, multiple=True, help="Translations that the model lacks.")
 @options.encoding
 @options.threads
 def command(output: Path, **settings: Any) -> None:

@@ -24,6 +24,7 @@ from clir_topics.cli import options
     type=click.Choice(["ward", "complete", "average", "single"]),
     help="[default: ward for neighbours, else complete]",
 )
+@click.option("--dictionary", type=options.PATH, multiple=True, help="Translations that the model lacks.")
 @options.encoding
 @options.threads
 def command(output: Path, **settings: Any) -> None:

@@ -37,7 +37,7 @@ def train(
     `unaligned` is further text that has no counterparts, or True if `corpus` itself has none.
     """
     dictionaries = as_list(dictionary)
-    asked = _asked({"num_topics": num_topics, **settings}, unaligned is True, dictionaries, scheduler)
+    asked = asked_settings({"num_topics": num_topics, **settings}, unaligned is True, dictionaries, scheduler)
     text = _read(corpus, unaligned, [], encoding)
     return Job(*text, asked, dictionaries, encoding, threads, scheduler).run(check_alignment, Checkpoint())
 
@@ -64,7 +64,7 @@ def train_and_save(
     `corpus` may be what `AlignedCorpus.read` takes, and is then read once the output is known to be free.
     """
     dictionaries, checkpoint = as_list(dictionary), Checkpoint(output)
-    asked = _asked(settings, unaligned is True, dictionaries, scheduler)
+    asked = asked_settings(settings, unaligned is True, dictionaries, scheduler)
     if unaligned is True and links:
         raise InputError("--links does not apply to --unaligned text; leave one of them out")
     files = [source_pairs(each) for each in (corpus, unaligned) if not isinstance(each, AlignedCorpus | bool)]
@@ -88,7 +88,7 @@ def train_and_save(
     return model
 
 
-def _asked(
+def asked_settings(
     settings: dict[str, Any], all_unaligned: bool, dictionaries: Sequence[StrPath], scheduler: str | None
 ) -> TrainingSettings:
     """The settings, refused before any text is read if they cannot work."""

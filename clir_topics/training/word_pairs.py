@@ -39,7 +39,9 @@ class WordPairs:
         vocabularies: Mapping[str, Vocabulary],
         dictionaries: Sequence[StrPath],
         encoding: str | None = None,
+        whole: bool = False,
     ) -> "WordPairs":
+        """Unless the `whole` of each dictionary is wanted, a pair of two unseen words is left out."""
         first, second = (Side.of(analyzers[code], words) for code, words in vocabularies.items())
         tables = [open_dictionary(path, first, [second], encoding)[1] for path in dictionaries]
         entries = [entry for table in tables for entry in table.entries()]
@@ -61,7 +63,7 @@ class WordPairs:
         found = found + _cognates(*sides).maximum(_cognates(*sides[::-1]).T)
 
         cells = found.tocoo()
-        useful = (cells.row < sides[0].known) | (cells.col < sides[1].known)
+        useful = whole | (cells.row < sides[0].known) | (cells.col < sides[1].known)
         kept = [
             np.union1d(np.arange(side.known), words[useful]) for side, words in zip(sides, cells.coords, strict=True)
         ]

@@ -66,7 +66,7 @@ def classification(folder: Path, model: Model, compare_models: bool) -> None:
 
     print(f"\nClassification, {len(examples)} English examples, {len(truths)} Italian tests, {model}\n")
     print("| Features | Macro-F1 |\n| --- | --- |")
-    for features in (("topics", "words"), ("topics",), ("words",)):
+    for features in (("topics", "words", "letters"), ("topics",), ("words",)):
         print(f"| {' and '.join(features)} | {score(model, *features):.3f} |")
     for weights in (None, "balanced"):
         baseline = make_pipeline(TfidfVectorizer(sublinear_tf=True), LinearSVC(class_weight=weights))

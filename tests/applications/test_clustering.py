@@ -41,6 +41,14 @@ def test_equal_and_empty_texts_still_give_the_number_asked_for(subject_model, cl
     assert max(cluster(subject_model, {"en": ["boat"] * 4, "nl": [""]}, clusters)) == clusters
 
 
+def test_a_dictionary_joins_texts_by_words_that_the_model_never_saw(subject_model, tmp_path):
+    (tmp_path / "en-nl.tsv").write_text("apple\tvrucht\ntrain\tspoor\n")
+    texts = {"en": ["boat apple", "boat train"], "nl": ["boot spoor", "boot vrucht"]}
+    assert cluster(subject_model, texts, 2, dictionary=tmp_path / "en-nl.tsv") == [1, 2, 2, 1]
+    with pytest.raises(InputError, match="--dictionary does not apply to --measure js"):
+        cluster(subject_model, texts, measure="js", dictionary=tmp_path / "en-nl.tsv")
+
+
 def test_lsa_clusters_too_but_not_by_a_divergence(subject_corpus, new_texts):
     model = train(subject_corpus, 3, method="lsa")
     assert cluster(model, new_texts) == cluster(model, new_texts, measure="cosine") == [1, 2, 3] * 8
