@@ -146,6 +146,15 @@ def test_a_topic_opens_with_each_runs_query_hits_ranks_and_matches(page, report)
     expect(page.locator("#rows a").last).to_be_focused()
 
 
+def test_a_single_run_is_listed_by_its_scores_and_a_topic_without_hits_or_relevant_documents_opens(page, tmp_path):
+    evaluation = evaluate({"1": {"a": 1}, "2": {"a": 0}}, {"only": {"1": {"a": 1.0}}}, "judged@1")
+    write_report(compare(evaluation), tmp_path / "r.html")
+    page.goto(f"{(tmp_path / 'r.html').as_uri()}#topic=2")
+    expect(page.locator("#summary")).to_have_text("Mean 0.5000. Topics that score 0: 1.")
+    for shown in ("Add --index", "no relevant document", "It found nothing."):
+        expect(page.locator("#topic")).to_contain_text(shown)
+
+
 def test_where_a_limit_binds_the_topics_that_differ_most_are_described(page, evaluation, tmp_path, monkeypatch):
     monkeypatch.setattr(topic_details, "MOST_EXPLANATIONS", 2)
     write_report(compare(evaluation, baseline="weak"), tmp_path / "r.html", insight=INSIGHT)

@@ -12,6 +12,10 @@ def test_every_spelling_of_a_clef_id_matches_every_other(judged, given):
     assert match_topic_ids([judged, "42"], [given, "other"], "run") == {judged: given}
 
 
+def test_trecs_arabic_topics_meet_their_qrels():
+    assert match_topic_ids(["26", "27"], ["AR26", "AR27"], "run") == {"26": "AR26", "27": "AR27"}
+
+
 def test_a_run_may_lack_one_of_two_topics_whose_forms_are_equal():
     assert match_topic_ids(["1", "01"], ["01"], "run") == {"01": "01"}
 

@@ -74,7 +74,7 @@ def quality(findings: Findings) -> Iterator[Table]:
     if "npmi" in findings:
         yield Table(
             ["Language", "NPMI"],
-            [[name, _number(value, ".3f")] for name, value in findings["npmi"].items()],
+            [[name, _number(value, "z.3f")] for name, value in findings["npmi"].items()],
             "Mean coherence of each topic's top 10 words, from -1 (never together) through 0 (chance) to 1.",
         )
 

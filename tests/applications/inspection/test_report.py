@@ -150,6 +150,13 @@ def test_junk_is_marked_and_never_ranks_as_the_most_coherent(page, tmp_path):
     expect(page.locator("#junk")).to_have_text("Likely junk: mostly numbers and symbols.")
 
 
+def test_lsas_dimensions_are_searched_too(page, train_subjects, new_corpus, tmp_path):
+    inspect_model(train_subjects("lsa-page", method="lsa"), new_corpus, report=tmp_path / "r.html")
+    visit(page, tmp_path / "r.html")
+    assert listed(page, "violins")
+    expect(page.locator("#words mark")).to_have_text(["violin"])
+
+
 def test_the_keyboard_reaches_a_topics_words_in_four_tabs_and_keeps_its_place(page, help_report):
     visit(page, help_report)
     for key in ["Tab"] * 3 + ["ArrowDown"] * 3 + ["ArrowUp"]:
