@@ -176,7 +176,7 @@ class _Grid:
             topics=topics,
             means=means,
             row=entry.row,
-            label=entry.label,
+            label=entry.row_label,
             fields=entry.fields or (search and search.reading["fields"]) or "",
             seed=fit.seed if fit else None,
         )

@@ -27,7 +27,7 @@ from clir_topics.lucene import AnalyzerSpec
 from clir_topics.retrieval import SCORERS
 from clir_topics.storage.guard import StrPath
 from clir_topics.training import TrainingSettings
-from clir_topics.training.trainer import _asked as asked_settings
+from clir_topics.training.trainer import asked_settings
 from clir_topics.validation import checked, suggest
 
 
@@ -143,7 +143,7 @@ def _with_distinct_labels(entries: list[Entry]) -> list[Entry]:
         shown = ", ".join(
             detail.replace(",", "+") for detail, varies in zip(own, varying, strict=True) if detail and varies
         )
-        labelled.append(entry._replace(label=f"{entry.label} ({shown})" if shown else entry.label))
+        labelled.append(entry._replace(details=shown))
     for label, times in Counter({entry.line: entry.label for entry in labelled}.values()).items():
         if times > 1:
             raise InputError(f"rows: two are labelled {label!r}; give each a label of its own")

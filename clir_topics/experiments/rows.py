@@ -55,10 +55,15 @@ class Entry(NamedTuple):
     """One run: a row, under one of the grid's models and one of its choices of fields where they matter to it."""
 
     row: str
-    label: str
+    row_label: str
     fit: Fit | None
     fields: str
     source: Search | Fusion | StrPath
+    details: str = ""  # what sets it apart from the row's other lines
+
+    @property
+    def label(self) -> str:
+        return f"{self.row_label} ({self.details})" if self.details else self.row_label
 
     @property
     def name(self) -> str:

@@ -152,15 +152,15 @@ def map_figure(results: list[Result]) -> Figure:
 
 
 def _by_size(results: list[Result]) -> list[Result]:
-    """MAP averaged over the seeds, and each row named with its fields if it has several choices of them."""
+    """MAP averaged over the seeds, and each row under its label, with its fields if it has several choices of them."""
     groups: dict[tuple[Any, ...], list[Result]] = defaultdict(list)
     choices: dict[str, set[str]] = defaultdict(set)
     for r in results:
-        groups[r.topic_set, r.direction, r.label].append(r)
+        groups[r.topic_set, r.direction, r.row, r.corpus, r.size, r.fields].append(r)
         choices[r.row].add(r.fields)
     return [
         r._replace(
-            row=f"{r.row} ({r.fields})" if len(choices[r.row]) > 1 else r.row,
+            row=f"{r.label} ({r.fields})" if len(choices[r.row]) > 1 else r.label,
             means={"map": fmean(each.means["map"] for each in (r, *others))},
         )
         for r, *others in groups.values()

@@ -119,7 +119,7 @@ def test_each_corpus_may_be_unaligned_or_have_a_method_of_its_own(run):
         "apart.k4": ("jointlda", 80),
         "both.k4": ("pclsa", 80),
     }
-    assert [result.label for result in outcome.results] == ["muptm (debates)", "muptm (apart)", "muptm (both)"]
+    assert [row[1] for row in outcome.tables[0].rows] == ["muptm (debates)", "muptm (apart)", "muptm (both)"]
 
 
 @pytest.mark.parametrize("name", ["map.tex", "runs/2001.en-nl/bm25.run.json", "runs/2001.en-nl/precision-recall.pdf"])

@@ -3,9 +3,9 @@ from clir_topics.experiments.summary import Result, map_figure, map_table
 
 RESULTS = [
     Result("2001", "en->nl", "", (), "bm25", 50, {"map": 0.1}, "bm25", "bm25", "", None),
-    Result("2001", "en->nl", "wiki", (1000,), "muptm", 50, {"map": 0.3}, "muptm", "K=1000", "", 1),
-    Result("2001", "en->nl", "wiki", (400,), "muptm", 50, {"map": 0.125}, "muptm", "K=400", "", 1),
-    Result("2001", "en->nl", "wiki", (400,), "muptm", 50, {"map": 0.275}, "muptm", "K=400", "", 2),
+    Result("2001", "en->nl", "wiki", (1000,), "muptm", 50, {"map": 0.3}, "topics", "muptm", "", 1),
+    Result("2001", "en->nl", "wiki", (400,), "muptm", 50, {"map": 0.125}, "topics", "muptm", "", 1),
+    Result("2001", "en->nl", "wiki", (400,), "muptm", 50, {"map": 0.275}, "topics", "muptm", "", 2),
 ]
 
 
