@@ -2,16 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
 
 from clir_topics.formats import DictionaryEntry, write_dictionary
-from clir_topics.lexicon import Dictionary, Lexicon
+from clir_topics.lexicon import Dictionary, Lexicon, Weights
 from clir_topics.lexicon.dictionary import Side, open_dictionary
 from clir_topics.lexicon.psq import psq_entries
 from clir_topics.lucene import Analyzer
 from clir_topics.progress import progress_bar
 from clir_topics.storage.guard import StrPath, check_outputs
 from clir_topics.training import Model
-from clir_topics.training.lexicons import model_lexicon
+from clir_topics.training.lexicons import model_lexicon, pair_lexicon
+
+_TOPIC_WORDS = 5
+
+
+class TopicalTranslation(NamedTuple):
+    """A translation's probability in the topic where it is commonest, and that topic's first words."""
+
+    translation: str
+    probability: float
+    topic: int
+    topic_words: list[str]
 
 
 class Translator:
@@ -47,6 +61,28 @@ class Translator:
         if self._dictionary and len(tokens) > 1 and (whole := self._dictionary.translations(phrase)).size:
             words = self._dictionary.words
             found[text] = [(words[i], float(p)) for i, p in zip(*whole.top(top), strict=True)]
+        return found
+
+    def by_topic(self, word: str, top: int = 10) -> list[TopicalTranslation]:
+        """How a word's translation depends on the topic, under the last member of a `bitam` or `jointlda` model."""
+        model, source = self._model, self._source
+        lexicon = pair_lexicon(model, source, self._target)
+        terms = Analyzer(model.analyzers[source]).columns([word]).terms
+        if not terms:
+            return []
+        (partners, counts), (_, tables) = lexicon.counts(terms[0], -1), lexicon.tables(terms[0], -1)
+        words, modelled = (
+            model.members[-1].word_topic[model.side(source)],
+            np.flatnonzero(model.topic_rows[source] >= 0),
+        )
+        found = []
+        for partner in np.argsort(-counts.sum(axis=1), kind="stable")[:top]:
+            topic = int(counts[partner].argmax())
+            first = Weights.row(words[:, [topic]].T.tocsr(), 0).top(_TOPIC_WORDS).ids
+            spellings = [model.vocabularies[source].spellings[each] for each in modelled[first]]
+            found.append(
+                TopicalTranslation(lexicon.words[partners[partner]], float(tables[partner, topic]), topic, spellings)
+            )
         return found
 
     def entries(self, top: int | None = None) -> Iterator[DictionaryEntry]:

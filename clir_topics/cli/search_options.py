@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _SCORERS = (
     "fused, psq, bm25, bm25-rm3, bm25-translated, qld, qld-rm3, unigram, muptm, muptm-unigram, lexicon, "
-    "muptm-lexicon or relevance"
+    "muptm-lexicon, bitam or relevance"
 )
 READING = ("fields", "topic_source", "translated_topics", "translation_source")
 

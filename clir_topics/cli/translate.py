@@ -12,7 +12,10 @@ from clir_topics.cli import options
 @options.model
 @click.option("--source", metavar="LANG", required=True, help="The language of the words.")
 @click.option("--target", metavar="LANG", required=True, help="The same as --source for associated words.")
-@click.option("--method", help="aligned (the default), ti+cue, cue, ti, cosine, hellinger, js, kl or cognates.")
+@click.option(
+    "--method",
+    help="aligned (the default), pairs (muto's default), ti+cue, cue, ti, cosine, hellinger, js, kl or cognates.",
+)
 @click.option("--dictionary", type=options.PATH, help="A dictionary to merge in.")
 @click.option("--top", type=click.IntRange(min=1), help="Translations a word. [default: 5, or all in a file]")
 @click.option("--output", type=options.PATH, help="Write the whole table: TSV, or PSQ's for .json or .json.gz.")
@@ -36,7 +39,9 @@ def command(
     from clir_topics.storage.guard import protect_inputs
     from clir_topics.training import Model
 
-    translator = Translator(Model.load(model), source, target, method, dictionary, encoding)
+    trained = Model.load(model)
+    translator = Translator(trained, source, target, method, dictionary, encoding)
+    by_topic = trained.settings["method"] == "bitam" and source.lower() != target.lower() and method in (None, "pairs")
     if output:
         protect_inputs(output, [model, *model.iterdir()])
         translator.export(output, top)
@@ -49,3 +54,5 @@ def command(
                 click.echo(f"The model has no translation of {word!r}; try --method cognates.", err=True)
             for translation, probability in translations:
                 click.echo(f"{word}\t{translation}\t{probability:.4f}")
+            for translation, probability, topic, about in translator.by_topic(word, top or 5) if by_topic else ():
+                click.echo(f"{word}\t{translation}\t{probability:.4f}\tin topic {topic}: {', '.join(about)}")

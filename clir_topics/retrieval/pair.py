@@ -37,6 +37,8 @@ class Pair:
         own, reader = self.language.side.analyzer, self.index.reader
         texts = [field for query in queries for field in fields_of(query.text)]
         fields = iter(self._with_phrases(read_terms(texts, own, reader)))
+        if self.model and self.model.settings["method"] == "bitam":
+            fields = ([term._replace(context=tuple(each.term for each in own)) for term in own] for own in fields)
         others = [field for query in queries for text in query.translations for field in fields_of(text)]
         translated = ([term._replace(is_translated=True) for term in own] for own in read_terms(others, reader, reader))
         return [

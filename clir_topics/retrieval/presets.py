@@ -18,6 +18,7 @@ from clir_topics.retrieval.sources.base import Source
 from clir_topics.retrieval.sources.cognates import Cognates
 from clir_topics.retrieval.sources.combined import BackOff, Blend
 from clir_topics.retrieval.sources.compounds import Compounds
+from clir_topics.retrieval.sources.contextual import Contextual
 from clir_topics.retrieval.sources.induced import Induced
 from clir_topics.retrieval.sources.listed import Listed
 from clir_topics.retrieval.sources.shared import Shared
@@ -92,6 +93,7 @@ PRESETS = {
     "lexicon": _mixture(_LEXICON),
     "muptm-lexicon": _mixture(_LEXICON, lambda_=0.5),
     "psq": _mixture(_PSQ, mu=0, background=0.1),
+    "bitam": _mixture(BackOff.of({Contextual: 1, Listed: 1}, {Shared: 1}), mu=0, background=0.1),
     "relevance": _mixture(_UNTRANSLATED, lambda_=0.5, feedback=1),
     "fused": Preset(Likelihood, _ALL, _fused, feedback=True),
 }

@@ -38,13 +38,14 @@ class QueryTerm(NamedTuple):
 
     `word` is its spelling, `shared` holds the terms that the index's analyzer makes of the same characters, and
     `phrases` the dictionary entries that it is part of. A term that `is_translated` comes from a translation of the
-    query, and so is in the documents' language.
+    query, and so is in the documents' language. `context` holds its field's terms, if the model has use for them.
     """
 
     term: str
     word: str
     shared: tuple[str, ...]
     phrases: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()
     is_translated: bool = False
 
 

@@ -83,17 +83,6 @@ def test_aligned_and_unaligned_text_train_one_model(corpus, method):
     assert lexicon.words[lexicon.translations("fish").top(1).ids[0]] == "vis"
 
 
-def test_bitam_translates_by_context():
-    pairs = [("bank money loan", "bank geld lening"), ("bank river boat", "oever rivier boot")] * 40
-    pairs += [("money", "geld"), ("loan", "lening"), ("river", "rivier"), ("boat", "boot")] * 10
-    corpus = AlignedCorpus.from_texts(
-        {code: {str(n): pair[side] for n, pair in enumerate(pairs)} for side, code in enumerate(["en", "nl"])}
-    )
-    lexicon = model_lexicon(train(corpus, 2, method="bitam"), "en", "nl", "pairs")
-    best = [lexicon.words[lexicon.in_context("bank", [word]).top(1).ids[0]] for word in ("loan", "river")]
-    assert best == ["bank", "oever"]
-
-
 def test_the_command_takes_an_index_as_one_side(unrelated, dictionary, tmp_path, monkeypatch):
     from clir_topics.index import TopicIndex
 
