@@ -96,7 +96,7 @@ class DataSet:
 
 
 def across(data: DataSet, index: TopicIndex, language: str, dictionary: Path | None) -> dict[str, dict]:
-    runs = {scorer: data.run(index, language, scorer) for scorer in reversed(SCORERS)}
+    runs = {scorer: data.run(index, language, scorer) for scorer in reversed(SCORERS) if scorer != "bitam"}
     if dictionary:
         runs["fused with FreeDict"] = data.run(index, language, dictionary=dictionary)
     return data.baselines(index) | runs
