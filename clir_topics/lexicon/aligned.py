@@ -1,8 +1,7 @@
 """P(target word | source word) by EM over aligned documents, with no sentence alignment.
 
 The first rounds are IBM Model 1. Later ones also learn how near a translation lies to those of its neighbours,
-which sharpens the table on translated text and changes little on merely comparable text. The result is the mean of
-the later rounds' tables, since EM goes on to drop lesser translations that a search can use.
+which sharpens the table on translated text and changes little on merely comparable text.
 """
 
 from collections.abc import Mapping
@@ -26,7 +25,7 @@ PAIRS_PER_ROUND = 1_000_000_000
 SECTION_TOKENS = 8_000_000
 WORD_BLOCKS = 64
 LEAST_PROBABILITY = 0.0005
-LEAST_LINKS = 0.01
+LEAST_LINKS = 0.005
 
 
 def rounds_for(first: Tokens, second: Tokens) -> int:
@@ -58,18 +57,12 @@ def align(
     state = monitor.restore() or {"rounds": np.array(0)}
     for way, direction in enumerate(ways if state["rounds"] else ()):
         direction.restore({name[2:]: array for name, array in state.items() if name.startswith(f"{way}.")})
-    averaged = range(min(3, rounds), rounds + 1)
     for done in range(int(state["rounds"]) + 1, rounds + 1):
-        learn_positions, share = positions and rounds // 4 <= done < rounds, (done in averaged) / len(averaged)
-        map_threads(methodcaller("improve", learn_positions, share), ways, threads)
+        map_threads(methodcaller("improve", positions and rounds // 4 <= done < rounds, done == rounds), ways, threads)
         if monitor.step(done, None):
             arrays = {f"{way}.{name}": array for way in (0, 1) for name, array in ways[way].state().items()}
             monitor.save({"rounds": np.array(done), **arrays})
-    for direction in ways:
-        direction.mean.data[direction.mean.data < LEAST_PROBABILITY] = 0
-        direction.mean.eliminate_zeros()
-        direction.mean.sort_indices()
-    return ways[0].mean, ways[1].mean
+    return ways[0].table, ways[1].table
 
 
 def _sections(first: Tokens, second: Tokens, corpora: np.ndarray) -> list[tuple[int, Tokens, Tokens]]:
@@ -89,7 +82,7 @@ class _Direction:
 
     def __init__(self, sections: list[tuple[int, Tokens, Tokens]], shape: tuple[int, int], threads: int) -> None:
         self.sections, self.threads = sections, threads
-        self.table = self.mean = sparse.csr_array(shape, dtype=np.float32)
+        self.table = sparse.csr_array(shape, dtype=np.float32)
         self.drifts = [np.zeros(len(source.ids), np.int32) for _, source, _ in sections]
         frequencies = sum((np.bincount(target.ids, minlength=shape[1]) for *_, target in sections), np.zeros(shape[1]))
         self.background = frequencies / max(frequencies.sum(), 1)
@@ -101,18 +94,18 @@ class _Direction:
         self.closeness = [np.ones(2 * radius + 1, np.float32) for radius in radii]
 
     def state(self) -> dict[str, np.ndarray]:
-        state = pack("table", self.table) | pack("mean", self.mean)
+        state = pack("table", self.table)
         state |= {f"drift{number}": drift for number, drift in enumerate(self.drifts)}
         return state | {"weights": self.weights} | {f"closeness{n}": each for n, each in enumerate(self.closeness)}
 
     def restore(self, state: Mapping[str, np.ndarray]) -> None:
-        self.table, self.mean = unpack("table", state), unpack("mean", state)
+        self.table = unpack("table", state)
         self.drifts = [np.array(state[f"drift{number}"]) for number in range(len(self.drifts))]
         self.closeness = [np.array(state[f"closeness{number}"]) for number in range(len(self.closeness))]
         self.weights = np.array(state["weights"])
 
-    def improve(self, learn_positions: bool, share: float) -> None:
-        """One round of EM, whose table makes up `share` of the result."""
+    def improve(self, learn_positions: bool, is_last: bool) -> None:
+        """One round of EM."""
         rest = np.maximum(1 - self.table.sum(axis=1), 0).astype(np.float32)
         starts, words, probabilities = _rows(self.table)
         lifts = (starts, words, probabilities / self.background.astype(np.float32)[words], rest)
@@ -130,11 +123,10 @@ class _Direction:
 
         attested = self.table.data >= LEAST_LINKS
         self.table.data /= np.repeat((totals + PRIOR_LINKS).astype(np.float32), np.diff(self.table.indptr))
-        if share:
-            part = self.table.copy()
-            part.data *= attested * np.float32(share)
-            part.eliminate_zeros()
-            self.mean = self.mean + part
+        if is_last:
+            self.table.data *= attested & (self.table.data >= LEAST_PROBABILITY)
+            self.table.eliminate_zeros()
+            self.table.sort_indices()
 
     def _count_links(
         self,
