@@ -11,6 +11,7 @@ from scipy import sparse
 from clir_topics.index import TopicIndex
 from clir_topics.lexicon import Cognates, Dictionary, Weights
 from clir_topics.lexicon.psq import psq_form
+from clir_topics.lexicon.unspaced import Unspaced
 from clir_topics.retrieval.language import QueryLanguage
 from clir_topics.retrieval.query import Query, QueryTerm, Reading, fields_of, read_terms
 
@@ -85,6 +86,11 @@ class Pair:
     def spellings(self) -> Cognates:
         """An index of `index.common_terms` by their letters."""
         return Cognates(self.index.common_terms[1])
+
+    @cached_property
+    def unspaced(self) -> Unspaced:
+        """The letters that `index.common_terms` holds in overlapping pairs, for want of spaces."""
+        return Unspaced(self.index.common_terms[1], self.index.reader)
 
     def _with_phrases(self, read: list[list[QueryTerm]]) -> list[list[QueryTerm]]:
         """Mark the terms that are a dictionary entry, or part of one."""

@@ -17,5 +17,8 @@ class Cognates(Source):
         return Weights(self.index.common_terms[0][places], values)
 
     def trusted(self, term: QueryTerm) -> Weights:
+        """Squared, since a faint likeness is mostly chance, above all after romanisation."""
         terms = self.said(term)
-        return terms.scaled(np.sqrt(novelty(self.language.seen(term.term)) * novelty(self.pair.seen(terms.ids))))
+        return terms.scaled(
+            terms.values * np.sqrt(novelty(self.language.seen(term.term)) * novelty(self.pair.seen(terms.ids)))
+        )

@@ -1,5 +1,9 @@
 """Long words that hold a translation, as "paginanummer" holds "pagina"."""
 
+from collections.abc import Iterator
+
+import numpy as np
+
 from clir_topics.lexicon import Weights
 from clir_topics.retrieval.query import QueryTerm
 from clir_topics.retrieval.sources.aligned import Aligned
@@ -23,8 +27,16 @@ class Compounds(Source):
             learned = pair.part(Aligned).both_ways(term.term).top(PARTS)
             parts |= {pair.words.terms[i]: weight for i, weight in zip(*learned, strict=True)}
         found = (pair.spellings.containing(part).scaled(weight) for part, weight in parts.items() if weight > 0.05)
-        places, values = Weights.total(found)
+        places, values = Weights.total([*found, *self._holding_letters(term)])
         return Weights(self.index.common_terms[0][places], values)
+
+    def _holding_letters(self, term: QueryTerm) -> Iterator[Weights]:
+        """A word of one unspaced letter is no term. It shows in the two pairs that it makes with its neighbours."""
+        for dictionary in self.pair.dictionaries:
+            for i, weight in zip(*dictionary.likelihoods(term.term), strict=True):
+                if len(letter := dictionary.phrases[i]) == 1 and letter in self.pair.unspaced.letters:
+                    places = self.pair.unspaced.holding(letter)
+                    yield Weights(places, np.full(len(places), weight / 2))
 
     def trusted(self, term: QueryTerm) -> Weights:
         terms = self.said(term)
