@@ -1,12 +1,15 @@
-"""Measures clustering on `europarl` and classification on `debian`.
+"""Measures clustering on `europarl` and classification on `debian`, with aligned text and without.
 
-    python -m scripts.benchmarks.applications DATA_FOLDER [--models FOLDER]
+    python -m scripts.benchmarks.applications DATA_FOLDER --italian DICTIONARY [--models FOLDER]
 
-Each set has train/<lang>.jsonl.gz, on which alone its models are trained, and labelled docs/<lang>.jsonl.gz.
+Each set has train/<lang>.jsonl.gz, on which alone its aligned models are trained, and labelled docs/<lang>.jsonl.gz.
+An unaligned model is trained on English news, a dictionary, and those of the set's documents in the other language
+whose English versions take no part in the task.
 """
 
 from collections import defaultdict
 from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -22,28 +25,38 @@ from clir_topics.corpus import AlignedCorpus
 from clir_topics.formats import Document, read_documents
 from clir_topics.training import Model, train
 
-SECTIONS = ("games", "sound", "graphics", "net", "science", "mail", "fonts", "admin")
+# The features were chosen on the first two sets of sections, and the third was held out.
+SECTIONS = [
+    ("games", "sound", "graphics", "net", "science", "mail", "fonts", "admin"),
+    ("utils", "devel", "x11", "text", "web", "math", "editors", "doc"),
+    ("libs", "libdevel", "misc", "gnome", "lisp", "php", "golang", "java"),
+]
 DEBATES, SPEECHES, DRAWS = 18, 6, 10
 SMOOTHED_TOPICS = (50, 100, 200, 400)
 
 
-def clustering(folder: Path, model: Model) -> None:
-    english, french = read_pairs(folder, "fr")
+def draws(english: list[Document]) -> list[list[np.ndarray]]:
+    """For each draw, the rows of its English speeches and of its French ones."""
     debates = defaultdict(list)
     for row, speech in enumerate(english):
         debates[speech.label].append(row)
-    long_enough = [rows for rows in debates.values() if len(rows) >= SPEECHES]
+    long_enough, drawn = [rows for rows in debates.values() if len(rows) >= SPEECHES], []
+    for random in map(np.random.default_rng, range(DRAWS)):
+        chosen = random.choice(len(long_enough), DEBATES, replace=False)
+        speeches = np.array([random.choice(long_enough[debate], SPEECHES, replace=False) for debate in chosen])
+        drawn.append([half.ravel() for half in np.hsplit(speeches, 2)])
+    return drawn
+
+
+def clustering(folder: Path, model: Model) -> None:
+    english, french = read_pairs(folder, "fr")
     systems: dict[str, dict[str, Any]] = {
         "default": {"clusters": DEBATES},
         "default, number of clusters not given": {},
         "symmetric KL, complete linkage": {"clusters": DEBATES, "measure": "symmetric-kl"},
     }
     results = defaultdict(list)
-    for draw in range(DRAWS):
-        random = np.random.default_rng(draw)
-        chosen = random.choice(len(long_enough), DEBATES, replace=False)
-        speeches = np.array([random.choice(long_enough[debate], SPEECHES, replace=False) for debate in chosen])
-        first, second = (half.ravel() for half in np.hsplit(speeches, 2))
+    for first, second in draws(english):
         texts = {"en": [english[row].text for row in first], "fr": [french[row].text for row in second]}
         labels = [english[row].label for row in (*first, *second)]
         for name, settings in systems.items():
@@ -55,19 +68,42 @@ def clustering(folder: Path, model: Model) -> None:
         print("| {} | {:.3f} | {:.3f} | {:.3f} | {:.1f} |".format(name, *np.mean(rows, axis=0)))
 
 
+def task(folder: Path, sections: tuple[str, ...]) -> tuple[list[Document], list[Document]]:
+    english, italian = ([each for each in side if each.label in sections] for side in read_pairs(folder, "it"))
+    return english, italian
+
+
+def macro_f1(classifier: Classifier, examples: list[Document], tests: list[Document], way: tuple[str, str]) -> float:
+    classifier.fit({way[0]: [each.text for each in examples]}, [str(each.label) for each in examples])
+    guesses = classifier.predict([each.text for each in tests], way[1])
+    return f1_score([each.label for each in tests], guesses, average="macro")
+
+
+def other_splits(folder: Path, model: Model, dictionary: Path) -> None:
+    """The mean over both halves as the examples, and both languages."""
+    print("\n| Sections | Macro-F1, mean of four splits | With the dictionary |\n| --- | --- | --- |")
+    classifiers = Classifier(model), Classifier(model, dictionary=dictionary)
+    for sections in SECTIONS:
+        sides = dict(zip(("en", "it"), task(folder, sections), strict=True))
+        splits = [
+            (sides[a][half::2], sides[b][1 - half :: 2], (a, b)) for half in (0, 1) for a, b in permutations(sides)
+        ]
+        means = (np.mean([macro_f1(classifier, *split) for split in splits]) for classifier in classifiers)
+        print("| {} | {:.3f} | {:.3f} |".format(" ".join(sections), *means))
+
+
 def classification(folder: Path, model: Model, compare_models: bool) -> None:
-    english, italian = ([each for each in side if each.label in SECTIONS] for side in read_pairs(folder, "it"))
+    english, italian = task(folder, SECTIONS[0])
     examples, labels = [each.text for each in english[::2]], [str(each.label) for each in english[::2]]
     truths = [each.label for each in italian[1::2]]
 
     def score(model: Model, *features: str) -> float:
-        classifier = Classifier(model, features).fit({"en": examples}, labels)
-        return f1_score(truths, classifier.predict([each.text for each in italian[1::2]], "it"), average="macro")
+        return macro_f1(Classifier(model, features), english[::2], italian[1::2], ("en", "it"))
 
     print(f"\nClassification, {len(examples)} English examples, {len(truths)} Italian tests, {model}\n")
     print("| Features | Macro-F1 |\n| --- | --- |")
-    for features in (("topics", "words", "letters"), ("topics",), ("words",)):
-        print(f"| {' and '.join(features)} | {score(model, *features):.3f} |")
+    for features in (("topics", "words", "letters"), ("topics",), ("words",), ("letters",)):
+        print(f"| {', '.join(features)} | {score(model, *features):.3f} |")
     for weights in (None, "balanced"):
         baseline = make_pipeline(TfidfVectorizer(sublinear_tf=True), LinearSVC(class_weight=weights))
         guesses = baseline.fit(examples, labels).predict([each.text for each in english[1::2]])
@@ -95,20 +131,37 @@ def read_corpus(folder: Path, language: str) -> AlignedCorpus:
     return AlignedCorpus.read({code: folder / "train" / f"{code}.jsonl.gz" for code in ("en", language)})
 
 
+def unaligned_model(data: Path, language: str, documents: list[Document], dictionary: Path) -> Model:
+    english = read_documents(data / "news-fr" / "train" / "en.jsonl.gz")
+    texts = {code: {each.id: each.text for each in side} for code, side in (("en", english), (language, documents))}
+    return train(AlignedCorpus.from_texts(texts), unaligned=True, dictionary=dictionary)
+
+
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
+@click.option("--italian", type=click.Path(exists=True, path_type=Path), required=True, help="FreeDict's eng-ita.")
 @click.option(
     "--models",
     type=click.Path(exists=True, path_type=Path),
     help="A folder with the models europarl and debian, which are otherwise trained now.",
 )
 @click.option("--compare-models/--no-compare-models", default=True, help="Train and compare concatenated LDA.")
-def main(data: Path, models: Path | None, compare_models: bool) -> None:
+def main(data: Path, italian: Path, models: Path | None, compare_models: bool) -> None:
     def model(name: str, language: str) -> Model:
         return Model.load(models / name) if models else train(read_corpus(data / name, language))
 
     clustering(data / "europarl", model("europarl", "fr"))
-    classification(data / "debian", model("debian", "it"), compare_models)
+    debian = model("debian", "it")
+    classification(data / "debian", debian, compare_models)
+    other_splits(data / "debian", debian, italian)
+
+    english, french = read_pairs(data / "europarl", "fr")
+    in_english = {row for first, _ in draws(english) for row in first.tolist()}
+    french = [each for row, each in enumerate(french) if row not in in_english]
+    clustering(data / "europarl", unaligned_model(data, "fr", french, data / "dictionaries" / "large" / "en-fr.tsv.gz"))
+    examples = {each.id for each in task(data / "debian", SECTIONS[0])[0][::2]}
+    others = [each for each in read_pairs(data / "debian", "it")[1] if each.id not in examples]
+    classification(data / "debian", unaligned_model(data, "it", others, italian), False)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """MAP and training time of each topic model, searched by its topics alone.
 
-    python -m scripts.benchmarks.models DATA_FOLDER LANGUAGE
+    python -m scripts.benchmarks.models DATA_SET LANGUAGE [--train FOLDER] [--english FILE --dictionary FILE]
 
-The folder has train/<lang>.jsonl.gz, on which alone the models are trained, docs/<lang>.jsonl.gz,
-topics/<lang>.tsv and qrels.txt. The time is all of `train` on a corpus already read, the lexicons included.
+DATA_SET has docs/<lang>.jsonl.gz, topics/en.tsv and qrels.txt. The aligned models are trained on its train/, or on
+--train. With --dictionary, the unaligned ones are trained on the searched documents and the unrelated --english text.
+The time is all of `train` on a corpus already read, the lexicons included.
 """
 
 import tempfile
@@ -19,41 +20,56 @@ from clir_topics.index import TopicIndex
 from clir_topics.retrieval import TopicSearcher
 from clir_topics.training import train
 
-MODELS: dict[str, dict] = {
-    "gibbs": {},
-    "gibbs --concatenate": {"concatenate": True},
-    "variational": {"method": "variational"},
-    "hdp": {"method": "hdp"},
-    "plsa": {"method": "plsa"},
-    "lsa": {"method": "lsa"},
-}
+ALIGNED = ("gibbs", "concatenated", "variational", "hdp", "plsa", "lsa", "bitam")
+UNALIGNED = ("jointlda", "muto", "pclsa")
+_PATH = click.Path(exists=True, path_type=Path)
 
 
 @click.command(help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, path_type=Path))
+@click.argument("folder", type=_PATH)
 @click.argument("language")
-@click.option("--topic-language", default="en")
-@click.option("--num-topics", default=400, help="One fit of this size for each model. The HDP starts from it.")
-@click.option("--only", type=click.Choice(list(MODELS)), multiple=True, help="Leave the other models out.")
-def main(folder: Path, language: str, topic_language: str, num_topics: int, only: tuple[str, ...]) -> None:
-    corpus = AlignedCorpus.read({code: folder / "train" / f"{code}.jsonl.gz" for code in (topic_language, language)})
-    queries = read_topics(folder / "topics" / f"{topic_language}.tsv", language=topic_language)
-    runs, costs = {}, {}
-    for name in only or MODELS:
-        train(corpus, 2, **MODELS[name], **({} if name == "lsa" else {"iterations": 1}))  # compiles the kernels
+@click.option("--train", "pairs", type=_PATH, help="A folder of aligned <lang>.jsonl.gz.")
+@click.option("--english", type=_PATH)
+@click.option("--dictionary", type=_PATH)
+@click.option("--num-topics", default=400, help="One fit of this size for each aligned model. The HDP starts from it.")
+@click.option("--only", type=click.Choice([*ALIGNED, *UNALIGNED]), multiple=True, help="Leave the other models out.")
+def main(
+    folder: Path,
+    language: str,
+    pairs: Path | None,
+    english: Path | None,
+    dictionary: Path | None,
+    num_topics: int,
+    only: tuple[str, ...],
+) -> None:
+    documents, queries = (
+        folder / "docs" / f"{language}.jsonl.gz",
+        read_topics(folder / "topics" / "en.tsv", language="en"),
+    )
+    print("| --method | Topics | Training, s | CPU s | MAP of muptm | Of psq | Of bitam |\n" + "| --- " * 7 + "|")
+    for name in only or (*ALIGNED, *(UNALIGNED if dictionary else ())):
+        if name in UNALIGNED:
+            sources, settings = {"en": english, language: documents}, {"unaligned": True, "dictionary": dictionary}
+        else:
+            sources = {code: (pairs or folder / "train") / f"{code}.jsonl.gz" for code in ("en", language)}
+            settings = {"num_topics": num_topics}
+        settings |= {"concatenate": True} if name == "concatenated" else {"method": name}
+        corpus = AlignedCorpus.read(sources)
         wall, cpu = time.perf_counter(), time.process_time()
-        model = train(corpus, num_topics, **MODELS[name])
-        costs[name] = model.members[0].num_topics, time.perf_counter() - wall, time.process_time() - cpu
+        model = train(corpus, **settings)
+        wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
         with tempfile.TemporaryDirectory() as scratch:
-            index = Path(scratch) / "index"
-            TopicIndex.build(index, model, language, folder / "docs" / f"{language}.jsonl.gz")
-            searcher = TopicSearcher(index, topic_language=topic_language, scorer="muptm")
-            runs[name] = searcher.batch_search(list(queries.values()), list(queries), 1000)
-    means = evaluate(folder / "qrels.txt", runs, metrics=["map"]).means
-    print(f"{folder.name}, {topic_language} to {language}, --scorer muptm\n")
-    print("| --method | Topics | Training, s | CPU s | MAP |\n| --- | --- | --- | --- | --- |")
-    for name, (topics, wall, cpu) in costs.items():
-        print(f"| {name} | {topics} | {wall:.1f} | {cpu:.1f} | {means[name]['map']:.3f} |")
+            index = TopicIndex.build(Path(scratch) / "index", model, language, documents)
+            runs = {
+                scorer: TopicSearcher(index, "en", scorer).batch_search(list(queries.values()), list(queries), 1000)
+                for scorer in (("muptm", "psq", "bitam") if name == "bitam" else ("muptm",))
+            }
+        means = evaluate(folder / "qrels.txt", runs, metrics=["map"]).means
+        sizes, scores = (
+            ", ".join(str(each.num_topics) for each in model.members),
+            [f"{means[run]['map']:.3f}" for run in runs],
+        )
+        print(f"| {name} | {sizes} | {wall:.1f} | {cpu:.1f} | {' | '.join(scores)} |", flush=True)
 
 
 if __name__ == "__main__":

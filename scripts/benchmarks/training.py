@@ -1,4 +1,4 @@
-"""The time that BiLDA takes to reach the log-likelihood that a peer has after 200 sweeps.
+"""The time of a sweep, and of the whole `train` command, against other Gibbs samplers.
 
     python -m scripts.benchmarks.training DATA_FOLDER
 
@@ -6,7 +6,7 @@ Rows: `bilda` is against MALLET's polylingual model at K=1000. `lda-1000` and `l
 fastest LDA peer, on concatenated pairs. `train` is the whole command, from raw text and with its defaults,
 against MALLET's import of ready-made tokens and as many polylingual sweeps.
 
-All get the same tokens, priors and cores, one after the other, so keep the machine quiet. Times are wall
+All get the same tokens, priors, sweeps and cores, one after the other, so keep the machine quiet. Times are wall
 times. Ours includes cutting the corpus into blocks and measuring the likelihood, but not compilation.
 """
 
@@ -17,14 +17,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import click
 
 from clir_topics.models import BiLDA
-from clir_topics.models.estimator import Unmonitored
 from clir_topics.models.gibbs.blocks import Blocks
 from clir_topics.resources import thread_count
 from clir_topics.training import Model
@@ -35,42 +33,19 @@ ROWS = ("bilda", "lda-1000", "lda-100", "train")
 PEERS = ("mallet", "tomotopy", "pyrmallet")
 
 
-class Reached(Exception):
-    pass
-
-
-class Race(Unmonitored):
-    """Ends a fit once its likelihood, which is measured every tenth sweep, reaches the target."""
-
-    def __init__(self, target: float) -> None:
-        self.target, self.sweeps, self.likelihood = target, 0, float("-inf")
-
-    def step(self, iteration: int, objective: float | None) -> bool:
-        self.sweeps, self.likelihood = iteration, objective or self.likelihood
-        if self.likelihood >= self.target:
-            raise Reached
-        return False
-
-
 def compare(row: str, peer: str, theirs: Fit, sides: list[Side], sweeps: int, threads: int) -> None:
     counts, num_topics = [side.counts() for side in sides], theirs.document_topic.shape[1]
     BiLDA(2, max_iter=1).fit([side[:20] for side in counts])
-    # The burn-in of a default run of `sweeps` sweeps, so that this chain is that run, carried on.
-    ours = BiLDA(
-        num_topics, alpha=ALPHA_SUM / num_topics, beta=BETA, max_iter=5 * sweeps, burn_in=sweeps // 4, n_jobs=threads
-    )
-    race, start = Race(theirs.log_likelihood()), time.perf_counter()
-    with suppress(Reached):
-        ours.fit(counts, monitor=race)
+    start = time.perf_counter()
+    ours = BiLDA(num_topics, alpha=ALPHA_SUM / num_topics, beta=BETA, max_iter=sweeps, n_jobs=threads).fit(counts)
     seconds, millions = time.perf_counter() - start, theirs.document_topic.sum() / 1e6
-    if race.likelihood >= race.target:
-        print(f"{row}: {theirs.seconds / seconds:.1f} times as fast as {peer}")
-    else:
-        print(f"{row}: {peer}'s likelihood was not reached")
-    runs = (peer, sweeps, theirs.seconds, race.target), ("ours", race.sweeps, seconds, race.likelihood)
-    for name, done, spent, likelihood in runs:
-        rate = f"{done * millions / spent:.1f}M tokens/s"
-        print(f"  {name}: {done} sweeps, {spent:.1f} s, {rate}, likelihood {likelihood:.4f}", flush=True)
+    print(f"{row}: a sweep is {theirs.seconds / seconds:.1f} times as fast as {peer}'s")
+    for name, spent, likelihood in (
+        (peer, theirs.seconds, theirs.log_likelihood()),
+        ("ours", seconds, ours.trace_[-1, 1]),
+    ):
+        rate = f"{sweeps * millions / spent:.1f}M tokens/s"
+        print(f"  {name}: {sweeps} sweeps, {spent:.1f} s, {rate}, likelihood {likelihood:.4f}", flush=True)
 
 
 def fastest(peers: list[Peer], side: Side, num_topics: int, sweeps: int, threads: int) -> Peer:
@@ -108,7 +83,7 @@ def compare_command(
 @click.option("--row", "rows", multiple=True, type=click.Choice(ROWS), default=ROWS)
 @click.option("--peer", "names", multiple=True, type=click.Choice(PEERS), default=PEERS)
 @click.option("--documents", type=int, help="Only the first so many training documents.")
-@click.option("--sweeps", default=200, show_default=True, help="The peers' sweeps: a multiple of 10.")
+@click.option("--sweeps", default=100, show_default=True, help="A multiple of 10.")
 @click.option(
     "--screen",
     default=20,
