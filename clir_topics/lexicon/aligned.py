@@ -7,6 +7,7 @@ which sharpens the table on translated text and changes little on merely compara
 from collections.abc import Mapping
 from itertools import pairwise
 from operator import methodcaller
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -28,6 +29,17 @@ LEAST_PROBABILITY = 0.0005
 LEAST_LINKS = 0.005
 
 
+class Alignment(NamedTuple):
+    """P(second's word | first's word), and the reverse. A row falls short of 1 by what it cannot tell from chance.
+
+    `weights` says how much each corpus counted: 1 for the one that aligns best, and 0 for one without pairs.
+    """
+
+    forward: sparse.csr_array
+    backward: sparse.csr_array
+    weights: np.ndarray
+
+
 def rounds_for(first: Tokens, second: Tokens) -> int:
     """EM needs fewer rounds the more text it has."""
     paired = np.minimum(first.lengths, second.lengths).sum()
@@ -43,13 +55,11 @@ def align(
     positions: bool = True,
     threads: int | None = None,
     monitor: Monitor | None = None,
-) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """P(second's word | first's word), and the reverse. A row falls short of 1 by what it cannot tell from chance.
-
-    `corpora` numbers the corpus of each document. Each has distances of its own, and counts by how well it aligns.
-    """
+) -> Alignment:
+    """`corpora` numbers the corpus of each document. Each has distances and a weight of its own."""
     rounds, monitor, threads = rounds or rounds_for(first, second), monitor or Unmonitored(), thread_count(threads)
-    sections = _sections(first, second, np.zeros(len(first), int) if corpora is None else corpora)
+    corpora = np.zeros(len(first), int) if corpora is None else corpora.astype(int)
+    sections = _sections(first, second, corpora)
     ways = [
         _Direction([(corpus, texts[way], texts[1 - way]) for corpus, *texts in sections], size, -(-threads // 2))
         for way, size in enumerate([shape, shape[::-1]])
@@ -62,7 +72,9 @@ def align(
         if monitor.step(done, None):
             arrays = {f"{way}.{name}": array for way in (0, 1) for name, array in ways[way].state().items()}
             monitor.save({"rounds": np.array(done), **arrays})
-    return ways[0].table, ways[1].table
+    weights = np.zeros(corpora.max() + 1)
+    weights[np.unique(corpora[(first.lengths > 0) & (second.lengths > 0)])] = (ways[0].weights + ways[1].weights) / 2
+    return Alignment(ways[0].table, ways[1].table, weights)
 
 
 def _sections(first: Tokens, second: Tokens, corpora: np.ndarray) -> list[tuple[int, Tokens, Tokens]]:

@@ -35,6 +35,7 @@ class Checkpoint:
         self.traces: list[np.ndarray] = []
         self.fits_done = 0
         self.lexicons: Lexicons = {}
+        self.corpus_weights: list[list[float]] = []
         self.state: Mapping[str, np.ndarray] = {}
 
     def refuse_to_lose_work(self) -> None:
@@ -65,7 +66,7 @@ class Checkpoint:
             )
         self.members, self.traces = read_members(bundle, settings["method"])
         self.lexicons = read_lexicons(bundle, settings["languages"])
-        self.fits_done = bundle.metadata["fits_done"]
+        self.fits_done, self.corpus_weights = bundle.metadata["fits_done"], bundle.metadata["corpus_weights"]
         self.state = {
             name.removeprefix("state."): np.array(array)
             for name, array in bundle.arrays.items()
@@ -87,7 +88,8 @@ class Checkpoint:
         with atomic_folder(self._latest, True, _is_checkpoint) as draft:
             save_arrays(draft, member_arrays(self.members, self.traces) | lexicon_arrays(self.lexicons))
             save_arrays(draft, {f"state.{name}": np.asarray(array) for name, array in (state or {}).items()})
-            seal(draft, KIND, {"settings": self._settings, "fits_done": self.fits_done, "seconds": worked})
+            done = {"fits_done": self.fits_done, "corpus_weights": self.corpus_weights, "seconds": worked}
+            seal(draft, KIND, {"settings": self._settings, **done})
         # Saving takes up to 2% of the time. Within that, a break loses a fifth of the work or 5 minutes.
         self._next_save = monotonic() + max(1, 50 * (monotonic() - begun), min(worked / 5, 300))
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from clir_topics.corpus import AlignedCorpus
+from clir_topics.corpus import AlignedCorpus, Vocabulary
 from clir_topics.errors import InputError
 from clir_topics.progress import progress_bar
 from clir_topics.resources import thread_count
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 _OBJECTIVES = {"variational": "bound per token", "lsa": "share of variance", "pclsa": "objective per token"}
 # The learned lexicons pair two words for the topics if the geometric mean of both directions reaches this.
 _LEAST_LEARNED_PAIR = 0.02
+# Text without counterparts counts about as little as comparable text does.
+_LEAST_CORPUS_WEIGHT = 0.1
 
 
 class Job:
@@ -97,7 +99,7 @@ class Job:
             self._learn_lexicons(checkpoint)
         return Model(
             analyzers=corpus.analyzers,
-            vocabularies=corpus.vocabularies,
+            vocabularies=_weighted_vocabularies(corpus, checkpoint.corpus_weights),
             topic_rows=topic_rows,
             members=checkpoint.members,
             traces=checkpoint.traces,
@@ -163,10 +165,24 @@ class Job:
             texts = corpus.tokens[first], corpus.tokens[second]
             shape = len(corpus.vocabularies[first]), len(corpus.vocabularies[second])
             with progress_bar(f"Aligning {first} and {second}", "rounds", rounds_for(*texts)) as bar:
-                tables = align(*texts, shape, corpus.parts, threads=self.threads, monitor=FitMonitor(bar, "", done))
-            done.lexicons[first, second], done.lexicons[second, first] = tables
+                found = align(*texts, shape, corpus.parts, threads=self.threads, monitor=FitMonitor(bar, "", done))
+            done.lexicons[first, second], done.lexicons[second, first] = found.forward, found.backward
+            done.corpus_weights.append(found.weights.tolist())
             if done.due:
                 done.save()
+
+
+def _weighted_vocabularies(corpus: AlignedCorpus, weights: list[list[float]]) -> dict[str, Vocabulary]:
+    """Words counted as the lexicons counted them. A search trusts a word's translations by how often it was seen."""
+    if corpus.parts is None or not np.any(weights):
+        return corpus.vocabularies
+    by_row = np.maximum(np.max(weights, axis=0), _LEAST_CORPUS_WEIGHT)[corpus.parts]
+    weighted = {}
+    for code, vocabulary in corpus.vocabularies.items():
+        counts = corpus.counts(code)
+        totals = (np.ceil((by_row @ each).round(6)).astype(np.int64) for each in (counts, counts.sign()))
+        weighted[code] = Vocabulary(vocabulary.terms, vocabulary.spellings, *totals)
+    return weighted
 
 
 def _tokens(corpus: AlignedCorpus) -> int:

@@ -29,6 +29,13 @@ def test_short_strings_set_neither_the_prior_nor_the_pruning_of_long_documents(m
     assert theta.prior_share == pytest.approx([1 / 4, 1 / 4], abs=0.02)
 
 
+def test_text_that_teaches_the_lexicon_nothing_does_not_make_its_words_seem_known(corpus):
+    model = train(corpus, 2, iterations=1, unaligned=corpus_of(["kayak boat"] * 50))
+    kayak, boat = model.vocabularies["en"].ids(["kayak", "boat"])
+    counts = model.vocabularies["en"].counts
+    assert (counts[kayak], counts[boat]) == (5, corpus.vocabularies["en"].counts[boat] + 5)
+
+
 @pytest.fixture
 def sentences(monkeypatch):
     monkeypatch.setattr(passages, "MANY_SENTENCES", 1000)
