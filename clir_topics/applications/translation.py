@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,13 @@ import numpy as np
 from clir_topics.formats import DictionaryEntry, write_dictionary
 from clir_topics.lexicon import Dictionary, Lexicon, Weights
 from clir_topics.lexicon.dictionary import Side, open_dictionary
+from clir_topics.lexicon.name_pairs import name_pairs
 from clir_topics.lexicon.psq import psq_entries
+from clir_topics.lexicon.spelling_units import learn_units
+from clir_topics.lexicon.transliteration import free_spellings
+from clir_topics.lexicon.unspaced import unspaced_letters
 from clir_topics.lucene import Analyzer
+from clir_topics.normalization import normalize
 from clir_topics.progress import progress_bar
 from clir_topics.storage.guard import StrPath, check_outputs
 from clir_topics.training import Model
@@ -63,6 +69,10 @@ class Translator:
             found[text] = [(words[i], float(p)) for i, p in zip(*whole.top(top), strict=True)]
         return found
 
+    def transliterate(self, name: str, top: int = 10) -> list[tuple[str, float]]:
+        """A name's likeliest spellings in the target language, as the model and the dictionary spell other names."""
+        return free_spellings(normalize(name).lower(), self._units)[:top]
+
     def by_topic(self, word: str, top: int = 10) -> list[TopicalTranslation]:
         """How a word's translation depends on the topic, under the last member of a `bitam` or `jointlda` model."""
         model, source = self._model, self._source
@@ -102,6 +112,13 @@ class Translator:
             vocabulary = self._model.vocabularies[self._source]
             entries = psq_entries(entries, dict(zip(vocabulary.spellings, vocabulary.counts.tolist(), strict=True)))
         write_dictionary(path, entries)
+
+    @cached_property
+    def _units(self) -> dict[tuple[str, str], float]:
+        model, dictionaries = self._model, [self._dictionary] if self._dictionary else []
+        letters = "".join(model.vocabularies[self._target].terms)
+        unspaced = unspaced_letters(Analyzer(model.analyzers[self._target]), letters)
+        return learn_units(name_pairs(dictionaries, model, (self._source, self._target), unspaced, stems=False))
 
     def _translations(self, term: str, word: str) -> list[tuple[str, float]]:
         sources = [(self._lexicon, self._lexicon.translations(word if self._method == "cognates" else term))]

@@ -14,7 +14,8 @@ from clir_topics.cli import options
 @click.option("--target", metavar="LANG", required=True, help="The same as --source for associated words.")
 @click.option(
     "--method",
-    help="aligned (the default), pairs (muto's default), ti+cue, cue, ti, cosine, hellinger, js, kl or cognates.",
+    help="aligned (the default), pairs (muto's default), ti+cue, cue, ti, cosine, hellinger, js, kl, cognates or "
+    "transliterated.",
 )
 @click.option("--dictionary", type=options.PATH, help="A dictionary to merge in.")
 @click.option("--top", type=click.IntRange(min=1), help="Translations a word. [default: 5, or all in a file]")
@@ -35,23 +36,28 @@ def command(
     """Show the translations of words, or export a lexicon."""
     if bool(words) == bool(output):
         raise click.UsageError("give either words or --output")
+    if (as_names := method == "transliterated") and output:
+        raise click.UsageError("--method transliterated spells the words that you give; leave out --output")
     from clir_topics.applications.translation import Translator
     from clir_topics.storage.guard import protect_inputs
     from clir_topics.training import Model
 
     trained = Model.load(model)
-    translator = Translator(trained, source, target, method, dictionary, encoding)
+    translator = Translator(trained, source, target, None if as_names else method, dictionary, encoding)
     by_topic = trained.settings["method"] == "bitam" and source.lower() != target.lower() and method in (None, "pairs")
     if output:
         protect_inputs(output, [model, *model.iterdir()])
         translator.export(output, top)
     for text in words:
-        found = translator.translate(text, top or 5)
+        found = {name: [] for name in text.split()} if as_names else translator.translate(text, top or 5)
         if not found:
             click.echo(f"{text!r} is a stop word, which the model leaves out.", err=True)
         for word, translations in found.items():
-            if not translations:
+            if not (translations or as_names):
                 click.echo(f"The model has no translation of {word!r}; try --method cognates.", err=True)
+            if not translations and (as_names or method is None):
+                for spelling, probability in translator.transliterate(word, top or 5):
+                    click.echo(f"{word}\t{spelling}\t{probability:.4f}\ttransliterated")
             for translation, probability in translations:
                 click.echo(f"{word}\t{translation}\t{probability:.4f}")
             for translation, probability, topic, about in translator.by_topic(word, top or 5) if by_topic else ():

@@ -18,16 +18,20 @@ _LINKS = 6
 
 
 def name_pairs(
-    dictionaries: Sequence[Dictionary], model: "Model | None", way: tuple[str, str], unspaced: Collection[str]
+    dictionaries: Sequence[Dictionary],
+    model: "Model | None",
+    way: tuple[str, str],
+    unspaced: Collection[str],
+    stems: bool = True,
 ) -> list[tuple[str, str]]:
-    """Words of the language `way[0]`, each with a term of `way[1]` or a run of its `unspaced` letters."""
-    names, others = ([_listed(one, capitals) for one in dictionaries] for capitals in (True, False))
-    learned = _learned(model, way, unspaced) if model and way in model.lexicons else ()
+    """Words of the language `way[0]`, each with a term or word of `way[1]`, or a run of its `unspaced` letters."""
+    names, others = ([_listed(one, capitals, stems) for one in dictionaries] for capitals in (True, False))
+    learned = _learned(model, way, unspaced, stems) if model and way in model.lexicons else ()
     usable = (pair for pair in chain(*names, learned, *others) if all(map(is_spellable, pair)))
     return list(dict.fromkeys(islice(usable, MOST_PAIRS)))
 
 
-def _listed(dictionary: Dictionary, capitals: bool) -> Iterator[tuple[str, str]]:
+def _listed(dictionary: Dictionary, capitals: bool, stems: bool) -> Iterator[tuple[str, str]]:
     """The entries that have a capital on either side, or the others, shuffled. Unlikely translations are left out."""
     table = dictionary.table
     sources, targets = (np.char.isupper(np.array(words, "U1")) for words in (table.sources, table.targets))
@@ -36,13 +40,14 @@ def _listed(dictionary: Dictionary, capitals: bool) -> Iterator[tuple[str, str]]
     entries = np.random.default_rng(0).choice(entries, min(len(entries), 4 * MOST_PAIRS), replace=False)
     for row, column in zip(table.rows[entries].tolist(), table.columns[entries].tolist(), strict=True):
         term = dictionary.phrases[dictionary.columns[column]]
-        yield table.sources[row].lower(), table.targets[column] if " " in term else term
+        yield table.sources[row].lower(), term if stems and " " not in term else table.targets[column].lower()
 
 
-def _learned(model: "Model", way: tuple[str, str], unspaced: Collection[str]) -> Iterator[tuple[str, str]]:
+def _learned(model: "Model", way: tuple[str, str], unspaced: Collection[str], stems: bool) -> Iterator[tuple[str, str]]:
     """Words and their best translations, first those on which both directions agree. Overlapping terms are joined."""
     table = model.lexicons[way].multiply(model.lexicons[way[::-1]].T).tocsr()
-    words, terms = model.vocabularies[way[0]].spellings, model.vocabularies[way[1]].terms
+    source, target = (model.vocabularies[code] for code in way)
+    words, terms = source.spellings, target.terms if stems else target.spellings
     rows = np.flatnonzero(np.diff(table.indptr))
     for row in rows[Weights.ranked(np.maximum.reduceat(table.data, table.indptr[rows]), MOST_PAIRS)].tolist():
         own = slice(table.indptr[row], table.indptr[row + 1])
@@ -52,4 +57,4 @@ def _learned(model: "Model", way: tuple[str, str], unspaced: Collection[str]) ->
                 word += other[1:]
             elif other not in word and other[-1] == word[0]:
                 word = other[:-1] + word
-        yield words[row].lower(), word
+        yield words[row].lower(), word.lower()

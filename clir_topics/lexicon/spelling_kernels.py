@@ -33,7 +33,7 @@ def lattices(
         n, m = sign_starts[pair + 1] - a, letter_starts[pair + 1] - b
         for i in range(n):
             low = max(i * m // n - longest, m - (n - i) * longest - 1, 0)
-            for j in range(low, min(i * m // n + longest + 1, i * longest + 2, m)):
+            for j in range(low, min(i * m // n + longest + 1, m)):
                 key = np.uint64(signs[a + i]) * _MIXER
                 for k in range(longest + 2):
                     taken, written = (1, k) if k <= longest else (0, 1)

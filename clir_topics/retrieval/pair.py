@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, groupby, islice, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,9 +11,11 @@ from scipy import sparse
 from clir_topics.index import TopicIndex
 from clir_topics.lexicon import Cognates, Dictionary, Weights
 from clir_topics.lexicon.psq import psq_form
-from clir_topics.lexicon.unspaced import Unspaced
+from clir_topics.lexicon.unspaced import Unspaced, unspaced_letters
 from clir_topics.retrieval.language import QueryLanguage
 from clir_topics.retrieval.query import Query, QueryTerm, Reading, fields_of, read_terms
+
+SELDOM = 25
 
 Part = TypeVar("Part")
 
@@ -37,7 +39,7 @@ class Pair:
     def read(self, queries: Sequence[Query]) -> list[Reading]:
         own, reader = self.language.side.analyzer, self.index.reader
         texts = [field for query in queries for field in fields_of(query.text)]
-        fields = iter(self._with_phrases(read_terms(texts, own, reader)))
+        fields = map(self._with_runs, self._with_phrases(read_terms(texts, own, reader)))
         if self.model and self.model.settings["method"] == "bitam":
             fields = ([term._replace(context=tuple(each.term for each in own)) for term in own] for own in fields)
         others = [field for query in queries for text in query.translations for field in fields_of(text)]
@@ -91,6 +93,25 @@ class Pair:
     def unspaced(self) -> Unspaced:
         """The letters that `index.common_terms` holds in overlapping pairs, for want of spaces."""
         return Unspaced(self.index.common_terms[1], self.index.reader)
+
+    def is_new(self, term: QueryTerm) -> bool:
+        """Whether no dictionary lists the term, and training saw it seldom."""
+        return not term.phrases and self.language.seen(term.term) < SELDOM
+
+    def _with_runs(self, terms: list[QueryTerm]) -> list[QueryTerm]:
+        """Mark the new terms that are overlapping pairs of letters."""
+        paired = [term.word for term in terms if len(term.word) == 2 and not term.word.isascii()]
+        if self.is_monolingual or not paired:
+            return terms
+        letters, marked = unspaced_letters(self.language.side.analyzer, "".join(paired)), []
+        for is_run, group in groupby(terms, lambda term: term.word[0] in letters and self.is_new(term)):
+            own = list(group)
+            run = "".join(
+                word[1:] if before[-1] == word[0] else f" {word}"
+                for before, word in pairwise([" ", *(term.word for term in own)])
+            )
+            marked += [term._replace(run=run) for term in own] if is_run else own
+        return marked
 
     def _with_phrases(self, read: list[list[QueryTerm]]) -> list[list[QueryTerm]]:
         """Mark the terms that are a dictionary entry, or part of one."""

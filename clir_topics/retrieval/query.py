@@ -39,6 +39,7 @@ class QueryTerm(NamedTuple):
     `word` is its spelling, `shared` holds the terms that the index's analyzer makes of the same characters, and
     `phrases` the dictionary entries that it is part of. A term that `is_translated` comes from a translation of the
     query, and so is in the documents' language. `context` holds its field's terms, if the model has use for them.
+    In a script without spaces, `run` is the stretch of unknown letters that the term is two of.
     """
 
     term: str
@@ -47,6 +48,8 @@ class QueryTerm(NamedTuple):
     phrases: tuple[str, ...] = ()
     context: tuple[str, ...] = ()
     is_translated: bool = False
+    has_capital: bool = False
+    run: str = ""
 
 
 class Reading(NamedTuple):
@@ -82,5 +85,6 @@ def _attach(text: str, tokens: list[Token], others: list[Token]) -> list[QueryTe
     terms = []
     for term, start, end in tokens:
         shared = exact.get((start, end)) or [other.term for other in others if other.start < end and start < other.end]
-        terms.append(QueryTerm(term, normalize(text[start:end]).lower(), tuple(dict.fromkeys(shared))))
+        word = normalize(text[start:end])
+        terms.append(QueryTerm(term, word.lower(), tuple(dict.fromkeys(shared)), has_capital=word[:1].isupper()))
     return terms

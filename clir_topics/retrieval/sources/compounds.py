@@ -8,7 +8,10 @@ from clir_topics.lexicon import Weights
 from clir_topics.retrieval.query import QueryTerm
 from clir_topics.retrieval.sources.aligned import Aligned
 from clir_topics.retrieval.sources.base import Source, novelty
+from clir_topics.retrieval.sources.listed import Listed
 
+# A letter stands in two overlapping pairs, and half the time as part of a longer word.
+LETTER = 0.25
 PARTS = 3
 HALF_KNOWN = 3
 
@@ -28,7 +31,12 @@ class Compounds(Source):
             parts |= {pair.words.terms[i]: weight for i, weight in zip(*learned, strict=True)}
         found = (pair.spellings.containing(part).scaled(weight) for part, weight in parts.items() if weight > 0.05)
         places, values = Weights.total([*found, *self._holding_letters(term)])
-        return Weights(self.index.common_terms[0][places], values)
+        return Weights.total([Weights(self.index.common_terms[0][places], values), self._of_letters(term)])
+
+    def _of_letters(self, term: QueryTerm) -> Weights:
+        """Nor is it a term of the query: an unlisted pair may hold two such words."""
+        letters = term._replace(phrases=tuple(term.word) if term.run else (), run="")
+        return self.pair.part(Listed).said(letters).scaled(LETTER)
 
     def _holding_letters(self, term: QueryTerm) -> Iterator[Weights]:
         """A word of one unspaced letter is no term. It shows in the two pairs that it makes with its neighbours."""
@@ -36,7 +44,7 @@ class Compounds(Source):
             for i, weight in zip(*dictionary.likelihoods(term.term), strict=True):
                 if len(letter := dictionary.phrases[i]) == 1 and letter in self.pair.unspaced.letters:
                     places = self.pair.unspaced.holding(letter)
-                    yield Weights(places, np.full(len(places), weight / 2))
+                    yield Weights(places, np.full(len(places), weight * LETTER))
 
     def trusted(self, term: QueryTerm) -> Weights:
         terms = self.said(term)

@@ -16,14 +16,17 @@ class Transliterated(Source):
     def translations(self, term: QueryTerm) -> Weights:
         """The spellings of the word or else of its stem. One of several terms is shared out, most to the rarest."""
         spell, common = self._transliterator.spellings, self.index.common_terms[0]
-        spellings = spell(term.word) or (spell(term.term) if term.term != term.word else [])
+        if term.run:
+            spellings = spell(self._transliterator.name_around(term.word, term.run))
+        else:
+            spellings = spell(term.word, term.has_capital) or spell(term.term, term.has_capital)
         chains = ((common[places], probability) for places, probability in spellings)
         return Weights.total(Weights(ids, 1 / self.index.term_counts[ids]).normalized().scaled(p) for ids, p in chains)
 
     def trusted(self, term: QueryTerm) -> Weights:
-        """Only for words that no dictionary lists and that training saw seldom."""
-        trust = novelty(self.language.seen(term.term))
-        return Weights.of() if term.phrases or trust < 0.5 else self.said(term).scaled(trust)
+        return (
+            self.said(term).scaled(novelty(self.language.seen(term.term))) if self.pair.is_new(term) else Weights.of()
+        )
 
     @cached_property
     def _transliterator(self) -> Transliterator:
