@@ -19,6 +19,11 @@ from clir_topics.cli.analyzer_options import analyzer_options
     metavar="PATH ...",
     help="The collection. Without it, --index is an existing Lucene index, which is taken over as it is.",
 )
+@click.option(
+    "--collection-topics/--no-collection-topics",
+    default=None,
+    help="Fit topics to the documents themselves too. [default: no, unless an updated index has them]",
+)
 @options.topic_index
 @analyzer_options
 @click.option(

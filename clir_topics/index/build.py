@@ -17,6 +17,7 @@ from clir_topics.formats import read_documents
 from clir_topics.index import layout
 from clir_topics.index.analyzer_check import Witness, stored_words
 from clir_topics.index.collection import check_docid, index_collection, input_sizes
+from clir_topics.index.collection_topics import write_collection_topics
 from clir_topics.index.mixtures import Known, MixtureWriter, read_mixtures
 from clir_topics.index.overlap import flushing
 from clir_topics.index.term_index import TermIndex
@@ -46,6 +47,7 @@ class Build:
     index: Path
     auxiliary: Path
     model: Model | None
+    collection_topics: bool
     analyzer: AnalyzerSpec
     overwrite: bool
     resume: bool
@@ -125,6 +127,9 @@ class Build:
             with flushing(folder):
                 self._write_model(self.model, model_terms, folder, workspace)
             ties["model_copy"] = read_manifest(folder / layout.MODEL, "model")["digest"]
+        if self.collection_topics:
+            index = TermIndex(map_arrays(folder), self.analyzer)
+            write_collection_topics(index, folder, workspace, self.threads, self.scheduler)
         # Flushed here, where a break still leaves the work to be resumed.
         with flushing(folder):
             seal(folder, layout.KIND, self._settings() | ties)
@@ -155,19 +160,23 @@ class Build:
     def _settings(self) -> dict[str, Any]:
         return {
             "model": self.model.digest if self.model else None,
+            "collection_topics": self.collection_topics,
             "language": self.analyzer.language,
             "analyzer": asdict(self.analyzer),
             "release": __version__,
         }
 
     def _is_update(self, lucene: LuceneIndex) -> bool:
-        """Whether the auxiliary index is this Lucene index's, and is stale, old or gains its first model.
+        """Whether the auxiliary index is this Lucene index's, and is stale, old or gains a model or topics.
 
         Replacing it then loses nothing.
         """
         saved, model = layout.saved_settings(self.auxiliary), self._settings()["model"]
         if saved.get("way_to_lucene") != layout.way_to_lucene(self.index, self.auxiliary):
             return False
+        had_topics = saved.get("collection_topics", False)
+        if had_topics != self.collection_topics:
+            return not had_topics and saved["model"] in (None, model)
         if saved["model"] != model:
             return saved["model"] is None
         return saved["lucene"] != lucene.fingerprint or not is_current(self.auxiliary, layout.KIND)

@@ -9,6 +9,7 @@ import numpy as np
 
 from clir_topics.errors import InputError
 from clir_topics.index import layout
+from clir_topics.index.collection_topics import CollectionLayer
 from clir_topics.index.term_index import TermIndex
 from clir_topics.index.topic_layer import TopicLayer
 from clir_topics.lucene import AnalyzerSpec, LuceneIndex, is_lucene_index
@@ -34,6 +35,7 @@ class TopicIndex(TermIndex):
         self.model_digest: str | None = bundle.metadata["model"]
         self.model_terms = bundle.arrays.get("model_terms", np.empty(0, np.int32))
         self.theta = TopicLayer(bundle.arrays, layout.THETA, model.members) if model and model.members else None
+        self.own_topics = CollectionLayer(bundle) if bundle.metadata.get("collection_topics") else None
 
     @classmethod
     def build(
@@ -46,6 +48,7 @@ class TopicIndex(TermIndex):
         topic_index: StrPath | None = None,
         analyzer: AnalyzerSpec | None = None,
         encoding: str | None = None,
+        collection_topics: bool | None = None,
         overwrite: bool = False,
         resume: bool = False,
         check_vocabulary: bool = True,
@@ -54,7 +57,8 @@ class TopicIndex(TermIndex):
     ) -> "TopicIndex":
         """Index the collection at `input`. Without one, take over the Lucene index at `index`, or update it.
 
-        An update keeps the model that the index has. `analyzer` is by default the one already recorded for this index,
+        `collection_topics` also fits topics to the documents themselves. An update keeps those, and the model.
+        `analyzer` is by default the one already recorded for this index,
         else the model's for `language`, else the language's own.
         """
         from clir_topics.index.build import Build  # imports the estimators, which opening does not need
@@ -70,14 +74,17 @@ class TopicIndex(TermIndex):
                 for output in [auxiliary, index] if input else [auxiliary]:
                     protect_inputs(output, [model])
             model = Model.load(model)
-        if scheduler and model is None:
+        if scheduler and model is None and not collection_topics:
             raise InputError("--scheduler infers θ, and there is no model; give --model, or leave it out")
         if analyzer is None:
             analyzer = _default_analyzer(model, language, None if input else layout.known_analyzer(index, auxiliary))
         if analyzer.language != (model.language(language) if model else language.lower()):
             raise InputError(f"the analyzer is for {analyzer.language}, not {language}; give one that is")
         threads = thread_count(threads)
-        build = Build(index, auxiliary, model, analyzer, overwrite, resume, check_vocabulary, threads, scheduler)
+        if collection_topics is None:
+            collection_topics = not input and bool(layout.saved_settings(auxiliary).get("collection_topics"))
+        options = overwrite, resume, check_vocabulary, threads, scheduler
+        build = Build(index, auxiliary, model, collection_topics, analyzer, *options)
         if input:
             build.from_collection(as_list(input), encoding)
         else:

@@ -7,15 +7,17 @@ gains Σ_x weight·log(1 + P(x|d) / (SMOOTHING·P(x|C))), which is -KL(R ‖ d) 
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Annotated, Any
 
 import numpy as np
 
 from clir_topics.index import champions
 from clir_topics.index.forward import MOST_TERMS, Lifts
+from clir_topics.index.topic_layer import TopicLayer
 from clir_topics.lexicon import Weights
 from clir_topics.retrieval.candidates import Nomination
+from clir_topics.retrieval.neighbours import Smoothed
 from clir_topics.retrieval.pair import Pair
 from clir_topics.retrieval.parameters import FACTORS, Count, Parameters, Tried, Weight
 from clir_topics.retrieval.query import Query
@@ -35,11 +37,13 @@ class Relevance(Parameters):
     feedback_words: Count = 30
     feedback_topics: Annotated[Weight, Tried(times=FACTORS)] = 0.35
     """The weight of the relevance model's topics against its words."""
+    neighbours: Annotated[Weight, Tried(times=FACTORS)] = 0
+    """How much each of the first hits then borrows from the scores of those that resemble it."""
     feedback_keeps: Annotated[Count, Tried(among=(0, 1, 5))] = 0
     """So many of the first hits keep their ranks through feedback."""
 
     def idle(self) -> Collection[str]:
-        return () if self.feedback else ("feedback_documents", "feedback_words", "feedback_topics", "feedback_keeps")
+        return () if self.feedback else [field.name for field in fields(self)[1:]]
 
 
 class Feedback(Scorer):
@@ -57,12 +61,12 @@ class Feedback(Scorer):
     def evidence(self, query: Any, index: int) -> list[Evidence]:
         return self.first.evidence(query, index)
 
-    def prepare(self, query: Any) -> Summed:
+    def prepare(self, query: Any) -> Summed | Smoothed:
         first = self.first.prepare(query)
         assert isinstance(first, Summed)
         return self.after(first)
 
-    def after(self, first: Summed) -> Summed:
+    def after(self, first: Summed) -> Summed | Smoothed:
         relevance, pairs = self._relevance, self.search.pairs
         if not (first.is_known and relevance.feedback_documents):
             return first
@@ -77,29 +81,41 @@ class Feedback(Scorer):
             most = max(own.scores(rows).max(initial=0) for own, (rows, _) in zip(gains, documents, strict=True))
             for own, (_, rows) in zip(gains, first.collection.split(top[: relevance.feedback_keeps]), strict=True):
                 own.kept, own.most = rows, most
-        return first.plus(gains)
+        second = first.plus(gains)
+        # The documents that hold one word are about many things, and their clusters say nothing of relevance.
+        borrowing = relevance.neighbours * (1 - 1 / first.length)
+        return Smoothed(second, borrowing, relevance.feedback_keeps) if borrowing > 0 else second
 
     def _gains(self, target: Pair, documents: Sequence[Weights], weight: float) -> "Gains":
         relevance, index, sources = self._relevance, target.index, list(zip(self.search.pairs, documents, strict=True))
         words = Weights.total(_words(source, own, target) for source, own in sources)
         words = _distinctive(words, index.probabilities(words.ids), min(relevance.feedback_words, MOST_TERMS))
-        topics = Weights.of()
-        if relevance.feedback_topics and self.search.settings.needs_topics and (layer := index.theta):
+        topics, layer = Weights.of(), self._layer(target)
+        if layer:
             # The last member has the most topics, and the others would add little for their cost.
             last = np.arange(layer.last, len(layer.usual) - 1)
-            shares = np.sum([source.index.require_topics("feedback").total(own) for source, own in sources], axis=0)
-            topics = _distinctive(Weights(last, shares[last]), layer.usual[last], TOPICS)
-        return Gains(target, words.scaled(weight), topics.scaled(weight * relevance.feedback_topics))
+            layers = ((self._layer(source), own) for source, own in sources)
+            shares = [other.total(own) for other, own in layers if other and (other is layer or layer is index.theta)]
+            topics = _distinctive(Weights(last, np.sum(shares, axis=0)[last]), layer.usual[last], TOPICS)
+        return Gains(target, words.scaled(weight), topics.scaled(weight * relevance.feedback_topics), layer)
+
+    def _layer(self, pair: Pair) -> TopicLayer | None:
+        """The collection's own topics if all indexes have some, and otherwise the model's if the scorer uses those."""
+        if not self._relevance.feedback_topics:
+            return None
+        if all(other.index.own_topics for other in self.search.pairs):
+            return pair.index.own_topics
+        return pair.index.theta if self.search.settings.needs_topics else None
 
 
 class Gains:
     """What the documents of one index gain. None gains more than `most`, and the `kept` rows gain just that."""
 
-    def __init__(self, pair: Pair, words: Weights, topics: Weights) -> None:
+    def __init__(self, pair: Pair, words: Weights, topics: Weights, layer: TopicLayer | None) -> None:
         self._pair, self._index, self._words, self._topics = pair, pair.index, words, topics
         self._word_scales = 1 / (SMOOTHING * pair.index.probabilities(words.ids))
         self._lifts = Lifts(pair.index.forward, words, self._word_scales)
-        self._layer = pair.index.theta if topics.size else None
+        self._layer = layer if topics.size else None
         self._topic_scales = 1 / (SMOOTHING * self._layer.usual[topics.ids]) if self._layer else np.empty(0)
         self.kept, self.most = np.empty(0, np.int64), np.float32(np.inf)
 

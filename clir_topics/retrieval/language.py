@@ -34,12 +34,6 @@ class QueryLanguage:
         """P(q), if training tells it."""
         return (self.seen(term) + 0.5) / self.size if self.vocabulary else None
 
-    def burstiness(self, term: str) -> float:
-        """The term's occurrences per training document that has it, drawn towards 1.2 for a rare one."""
-        word = self.word(term)
-        documents = self.vocabulary.document_counts[word] if self.vocabulary and word >= 0 else 0
-        return (self.seen(term) + 3) / (documents + 2.5)
-
 
 def _analyzer(code: str) -> Analyzer:
     if code in LANGUAGES:

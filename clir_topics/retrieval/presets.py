@@ -1,6 +1,5 @@
 """The named scorers, each assembled from a scorer, its sources and perhaps feedback."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -53,23 +52,30 @@ class Preset:
 
 
 def _fused(profile: Profile) -> dict[str, Any]:
-    """A document of a sentence or two has no opening, makes poor feedback, and cannot do without topics."""
-    length = profile.mean_length
-    fullness = min(max((length - 15) / 25, 0.2), 1)
-    lead = round(5 * fullness, 2)
+    """Where lengths differ widely, a long document covers more subjects. A short one needs topics most."""
     return {
-        "lambda_": round(0.5 + 0.25 * fullness, 2) if profile.has_topics else 1,
-        "mu": round((length + 10 * lead) * math.sqrt(length / 90), 1),
-        "background": 0.02,
-        "floor": 5e-6,
+        "lambda_": round(profile.mean_length / (profile.mean_length + 25), 2) if profile.has_topics else 1,
+        "mu": round(0.5 * profile.mean_length, 1),
+        "floor": 2e-6,
         "tolerance": 0.02,
-        "burstiness": 0.5,
-        "translated": 0.3,
-        "lead": lead,
-        "length_prior": round(0.2 * fullness, 3),
-        "feedback": round(2 * fullness, 2),
+        "lead": 7,
+        "passage": 0.6,
+        "length_prior": round(min(max((profile.length_spread - 1) / 2, 0), 0.5), 3),
+        "burstiness": 0.6,
+        "function_words": 0.2,
+        "repeats": 0.5,
+        "description": 0.15,
+        "translated": 0.25,
+        "feedback": 1.5,
+        "feedback_topics": float(profile.has_own_topics),
+        "neighbours": 1.5,
         "feedback_keeps": 3,
     }
+
+
+def _muptm(profile: Profile) -> dict[str, Any]:
+    """Topics alone: the collection's own if it has some. The sources serve only to reach those."""
+    return {"lambda_": 0, "collection_topics": profile.has_own_topics}
 
 
 def _mixture(sources: BackOff, **values: Any) -> Preset:
@@ -80,7 +86,7 @@ def _mixture(sources: BackOff, **values: Any) -> Preset:
 _UNTRANSLATED = BackOff.of({Shared: 1}, {Listed: 0}, {Induced: 0})
 _LEXICON = BackOff.of({Shared: 1}, {Listed: 1}, {Induced: 1})
 _PSQ = BackOff.of({Aligned: 1, Listed: 1}, {Shared: 1})
-_ALL = Blend.of({Shared: 0.5, Aligned: 1, Induced: 0, Listed: 0.7, Cognates: 0.7, Compounds: 0.6, Transliterated: 0.7})
+_ALL = Blend.of({Shared: 0.5, Aligned: 1, Induced: 0, Listed: 0.8, Cognates: 0.7, Compounds: 0.6, Transliterated: 0.7})
 
 PRESETS = {
     "bm25": Preset(BM25),
@@ -89,7 +95,7 @@ PRESETS = {
     "qld": Preset(QLD),
     "qld-rm3": Preset(QLDRM3),
     "unigram": _mixture(_UNTRANSLATED),
-    "muptm": _mixture(_UNTRANSLATED, lambda_=0),
+    "muptm": Preset(Likelihood, _ALL, _muptm, feedback=True),
     "muptm-unigram": _mixture(_UNTRANSLATED, lambda_=0.5),
     "lexicon": _mixture(_LEXICON),
     "muptm-lexicon": _mixture(_LEXICON, lambda_=0.5),

@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from clir_topics.retrieval.collection import Collection
+
+_SAMPLE = 50_000
 
 
 @dataclass(frozen=True)
@@ -11,9 +15,16 @@ class Profile:
 
     mean_length: float = 200
     has_topics: bool = True
+    has_own_topics: bool = False
+    length_spread: float = 1
+    """The standard deviation of the documents' lengths, over their mean."""
 
     @classmethod
     def of(cls, collection: Collection, language: str) -> "Profile":
         model = collection.indexes[0].model
         has_topics = bool(model and language in model.languages and model.members and model.members[0].is_probabilistic)
-        return cls(collection.mean_length, has_topics)
+        lengths = np.concatenate([index.lengths[:: len(collection) // _SAMPLE + 1] for index in collection.indexes])
+        # A few giants must not decide.
+        lengths = np.minimum(lengths, np.quantile(lengths, 0.998))
+        has_own = all(index.own_topics for index in collection.indexes)
+        return cls(collection.mean_length, has_topics, has_own, float(lengths.std() / (lengths.mean() or 1)))

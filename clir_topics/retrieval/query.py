@@ -49,6 +49,7 @@ class QueryTerm(NamedTuple):
     context: tuple[str, ...] = ()
     is_translated: bool = False
     has_capital: bool = False
+    is_acronym: bool = False
     run: str = ""
 
 
@@ -86,5 +87,8 @@ def _attach(text: str, tokens: list[Token], others: list[Token]) -> list[QueryTe
     for term, start, end in tokens:
         shared = exact.get((start, end)) or [other.term for other in others if other.start < end and start < other.end]
         word = normalize(text[start:end])
-        terms.append(QueryTerm(term, word.lower(), tuple(dict.fromkeys(shared)), has_capital=word[:1].isupper()))
+        capital, acronym = word[:1].isupper(), word[1:].isupper() and not text.isupper()
+        terms.append(
+            QueryTerm(term, word.lower(), tuple(dict.fromkeys(shared)), has_capital=capital, is_acronym=acronym)
+        )
     return terms

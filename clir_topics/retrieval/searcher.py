@@ -233,7 +233,7 @@ class TopicSearcher:
     def _assemble(self) -> Scorer:
         settings = self.settings
         search = Search(self.collection, self.pairs, settings, self.exact)
-        if settings.needs_topics:
+        if settings.needs_topics and not settings.collection_topics:
             layer = self.indexes[0].require_topics(f"{settings.scorer} with lambda {settings.lambda_:g}")
             if not layer.members[0].is_probabilistic:
                 if settings.lambda_:

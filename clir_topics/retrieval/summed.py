@@ -114,7 +114,7 @@ class Summed:
         if not self.is_known:
             return []
         documents, scores = self.best(k)
-        return _hits(self.collection.docids(documents), scores, len(self.shards) == 1)
+        return as_hits(self.collection.docids(documents), scores, len(self.shards) == 1)
 
     def score(self, docids: Sequence[str]) -> list[Hit]:
         documents = self.collection.numbers(docids)
@@ -123,14 +123,14 @@ class Summed:
         scores = np.empty(len(documents), np.float32)
         for shard, (own, rows) in zip(self.shards, self.collection.split(documents), strict=True):
             scores[own] = shard.scores(rows)
-        return _hits(docids, scores, False)
+        return as_hits(docids, scores, False)
 
     def explain(self, docid: str) -> list[TermExplanation]:
         number, row = self.collection.locate(docid)
         return self.shards[number].explain(row)
 
 
-def _hits(docids: Sequence[str], scores: np.ndarray, in_order: bool) -> list[Hit]:
+def as_hits(docids: Sequence[str], scores: np.ndarray, in_order: bool) -> list[Hit]:
     """In trec_eval's order: by score, then by docid, both descending."""
     hits = zip(docids, scores.tolist(), strict=True)
     ranked = hits if in_order else sorted(hits, key=lambda hit: hit[::-1], reverse=True)

@@ -1,32 +1,154 @@
 """How much each word of a query counts."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Annotated
 
-from clir_topics.retrieval.pair import Pair
+import numpy as np
+
+from clir_topics.index import TopicIndex
+from clir_topics.lexicon import Weights
 from clir_topics.retrieval.parameters import FACTORS, Parameters, Share, Tried, Weight
 from clir_topics.retrieval.query import QueryTerm, Reading
+
+# Lucene's analyzers drop such words in other languages. For English they keep all but 33.
+ENGLISH_FUNCTION_WORDS = frozenset(
+    [
+        "about",
+        "above",
+        "after",
+        "again",
+        "against",
+        "all",
+        "also",
+        "am",
+        "among",
+        "any",
+        "because",
+        "been",
+        "before",
+        "being",
+        "below",
+        "between",
+        "both",
+        "can",
+        "could",
+        "did",
+        "do",
+        "does",
+        "doing",
+        "down",
+        "during",
+        "each",
+        "few",
+        "from",
+        "further",
+        "had",
+        "has",
+        "have",
+        "having",
+        "he",
+        "her",
+        "here",
+        "hers",
+        "herself",
+        "him",
+        "himself",
+        "his",
+        "how",
+        "i",
+        "its",
+        "itself",
+        "many",
+        "me",
+        "more",
+        "most",
+        "much",
+        "must",
+        "my",
+        "nor",
+        "off",
+        "once",
+        "only",
+        "other",
+        "our",
+        "out",
+        "over",
+        "own",
+        "same",
+        "she",
+        "should",
+        "so",
+        "some",
+        "than",
+        "them",
+        "themselves",
+        "those",
+        "through",
+        "too",
+        "under",
+        "until",
+        "up",
+        "very",
+        "we",
+        "were",
+        "what",
+        "when",
+        "where",
+        "which",
+        "while",
+        "who",
+        "whom",
+        "whose",
+        "why",
+        "would",
+        "you",
+        "your",
+    ]
+)
 
 
 @dataclass(frozen=True)
 class Weighing(Parameters):
-    burstiness: Share = 0
-    """How much more a query term counts if it tends to recur within a document."""
-
+    burstiness: Annotated[Share, Tried(among=(0, 1))] = 0
+    """How much more a query term counts if its translations tend to recur within a document."""
+    function_words: Share = 1
+    """The weight of words such as "which" and "did"."""
+    repeats: Share = 1
+    """A word that a field has n times counts n to this power."""
+    description: Annotated[Weight, Tried(times=FACTORS)] = 1
+    """The weight of each field of a topic against the one before it."""
     translated: Annotated[Weight, Tried(times=FACTORS)] = 0
     """The weight of translations of the whole query, against the query itself."""
 
-    def weights(self, reading: Reading, pair: Pair) -> dict[QueryTerm, float]:
-        """Each term's count, shifted towards terms that recur within a document: those say what it is about."""
-        counts = Counter(reading.terms)
-        weights = {
-            term: count * pair.language.burstiness(term.term) ** self.burstiness for term, count in counts.items()
-        }
-        scale = counts.total() / (sum(weights.values()) or 1)
-        weights = {term: weight * scale for term, weight in weights.items()}
+    def weights(self, reading: Reading, language: str, bursts: Callable[[QueryTerm], float]) -> dict[QueryTerm, float]:
+        """Each term's weight, heaviest first. `bursts` gives a term's `burstiness`."""
+        counts: Counter[QueryTerm] = Counter()
+        self._count(reading.fields, 1, counts)
         for fields in reading.translations:
-            for term in chain(*fields):
-                weights[term] = weights.get(term, 0) + self.translated / len(reading.translations)
-        return weights
+            self._count(fields, self.translated / len(reading.translations), counts)
+        for term in counts:
+            if language == "en" and term.word in ENGLISH_FUNCTION_WORDS and not term.is_acronym:
+                counts[term] *= self.function_words
+        weights = {term: count * bursts(term) ** self.burstiness for term, count in counts.items() if count}
+        scale = counts.total() / (sum(weights.values()) or 1)
+        return {term: weights[term] * scale for term in sorted(weights, key=weights.__getitem__, reverse=True)}
+
+    def _count(self, fields: Sequence[list[QueryTerm]], weight: float, counts: Counter[QueryTerm]) -> None:
+        for field in filter(None, fields):
+            for term, count in Counter(field).items():
+                counts[term] += weight * count**self.repeats
+            weight *= self.description
+
+
+def burstiness(index: TopicIndex, translations: Weights) -> float:
+    """How many times fewer documents hold a query term's translations than would if their tokens fell at random.
+
+    Words that say what a document is about come in bursts. Two made-up documents steady the figure for rare ones.
+    """
+    tokens = index.term_counts[translations.ids]
+    at_random = -len(index) * np.expm1(-tokens / len(index))
+    ratios = np.log((at_random + 2.4) / (index.document_counts[translations.ids] + 2))
+    shares = translations.values * tokens
+    return float(np.exp(shares @ ratios / (shares.sum() or 1)))

@@ -129,36 +129,70 @@ def test_relevance_adds_the_divergence_over_words_and_topics(help_index, dense):
     np.testing.assert_allclose(found, first + 5 * settings.feedback * gains, rtol=1e-4, atol=1e-4)
 
 
-def test_fused_mixes_its_sources_term_by_term_with_leads_and_a_length_prior(help_index, dense):
-    settings = replace(SCORERS["fused"], mu=200, lambda_=0.7, feedback=0, tolerance=0)
+def test_fused_mixes_its_sources_with_leads_passages_and_a_length_prior(help_index, dense):
+    settings = replace(SCORERS["fused"], mu=200, lambda_=0.7, feedback=0, tolerance=0, length_prior=0.3)
     searcher = TopicSearcher(help_index, "en", settings=settings)
     tf, lengths = dense.tf.copy(), dense.lengths.ravel().copy()
-    for document, text in enumerate(dense.texts):
-        for place, term in enumerate(text[:48]):
-            bonus = settings.lead * np.exp(-place / 10)
-            tf[document, dense.columns[term]] += bonus
-            lengths[document] += bonus
+    texts = [np.array([dense.columns[term] for term in text], int) for text in dense.texts]
+    bonuses = settings.lead * np.exp(-np.arange(48) / 10)
+    for document, text in enumerate(texts):
+        np.add.at(tf[document], text[:48], bonuses[: len(text)])
+        lengths[document] += bonuses[: len(text)].sum()
     models = (tf + 200 * dense.collection) / (lengths[:, None] + 200)
-    said = {word: sources for word, sources, _ in searcher.scorer.evidence(searcher.read([QUERY])[0], 0)}
 
-    def probability(word):
-        weights = sum((np.bincount(*terms, len(dense.columns)) for terms in said[word].values()), 0 * dense.collection)
-        mixed = 0.7 * (models @ weights if weights.any() else FLOOR) + 0.3 * dense.muptm(word)
-        return (1 - settings.background) * mixed + settings.background * dense.in_english(word) + settings.floor
+    said = searcher.scorer.evidence(searcher.read([QUERY])[0], 0)
+    sums = [sum((np.bincount(*one, len(dense.columns)) for one in own.sources.values()), 0 * tf[0]) for own in said]
+    words, translations = [own.word for own in said], np.minimum(sums, 1) ** 1.3
+    rest = [0.3 * dense.muptm(word) + settings.floor + 0 * lengths for word in words]
+    wholes = 0.7 * translations @ models.T + rest
+    usual = 0.7 * translations @ dense.collection + np.mean(rest, axis=1)
 
-    prior = (
-        settings.length_prior
-        * np.sqrt(5)
-        * np.log((lengths + 1) / (dense.lengths.mean() + settings.lead * np.exp(-np.arange(48) / 10).sum() + 1))
-    )
-    english, ids = dense.model.vocabularies["en"], np.array([dense.id(word) for word in dense.words])
-    bursts = (
-        (english.counts[ids] * (ids >= 0) + 3) / (english.document_counts[ids] * (ids >= 0) + 2.5)
-    ) ** settings.burstiness
-    scores = sum(
-        burst / bursts.mean() * np.log(probability(word)) for burst, word in zip(bursts, dense.words, strict=True)
-    )
-    np.testing.assert_allclose(dense.found(searcher), scores + prior, rtol=1e-5)
+    tokens, holders = dense.tf.sum(axis=0), np.count_nonzero(dense.tf, axis=0)
+    bursts = np.log((len(tf) * (1 - np.exp(-tokens / len(tf))) + 2.4) / (holders + 2))
+    bursts = np.exp(translations * tokens @ bursts / (translations @ tokens + 1e-30))
+    counts = np.sqrt([dense.words.count(word) for word in words])
+    weights = counts * bursts**settings.burstiness
+    weights *= counts.sum() / weights.sum()
+
+    def best_passage(text):
+        found = [
+            translations[:, text[max(start - 10, 0) : start + 10]].sum(axis=1) for start in range(0, len(text), 10)
+        ]
+        return max(weights @ np.log((0.7 * own + 240 * usual) / 260) for own in found)
+
+    share = settings.passage * (1 - weights @ weights / weights.sum() ** 2)
+    scores = (1 - share) * weights @ np.log(wholes) + share * np.array(list(map(best_passage, texts)))
+    prior = 0.3 * np.sqrt(counts.sum()) * np.log((lengths + 1) / (dense.lengths.mean() + bonuses.sum() + 1))
+    np.testing.assert_allclose(dense.found(searcher), scores + prior, rtol=1e-4)
+
+
+def test_the_first_hits_borrow_from_their_ten_nearest(help_index, dense):
+    before, after = (dense.found(TopicSearcher(help_index, "en", neighbours=n, feedback_keeps=0)) for n in (0, 2))
+    holders, first = np.count_nonzero(dense.tf, axis=0), np.argsort(before, kind="stable")[-200:]
+    telling = (holders > 1) & (holders <= len(before) / 10)
+    vectors = (np.log(np.maximum(dense.tf, 1)) + (dense.tf > 0)) * np.log((len(before) + 1) / holders) * telling
+    vectors = vectors[first] / (np.linalg.norm(vectors[first], axis=1, keepdims=True) + 1e-9)
+    cosines = vectors @ vectors.T * (1 - np.eye(200))
+    cosines *= cosines >= np.sort(cosines)[:, -10, None] - 1e-7
+    cosines *= 2 * (1 - 1 / (3 + 2**0.5))
+    before[first] = (before[first] + cosines @ before[first]) / (1 + cosines.sum(axis=1))
+    np.testing.assert_allclose(after, before, rtol=1e-3)
+
+
+def test_a_description_counts_for_little_beside_a_title_and_fully_without_one(help_index):
+    searcher = TopicSearcher(help_index, "en")
+    wrapper = "Find reports that discuss any aspect of footnotes. Brief references are not relevant."
+    titled, wrapped = (searcher.search(query, 5) for query in ("footnotes", {"title": "footnotes", "desc": wrapper}))
+    assert len({hit.docid for hit in titled} & {hit.docid for hit in wrapped}) >= 4
+    assert searcher.search({"title": "", "desc": wrapper}) == searcher.search(wrapper)
+    assert searcher.search({"title": "inserting", "desc": "Put footnotes into text"})[0].docid in dict(titled)
+
+
+def test_a_function_word_weighs_less_unless_it_is_an_acronym(help_index):
+    searcher = TopicSearcher(help_index, "en", feedback=False, burstiness=0, passage=0)
+    for query, weight in (("how tables", 0.2), ("HOW tables", 1)):
+        part = next(part for part in searcher.explain(query, help_index.docids[0]) if part.word == "how")
+        assert part.score / np.log(part.probability) == pytest.approx(weight, rel=1e-5)
 
 
 def test_the_tolerance_hardly_moves_a_score(help_index, dense):

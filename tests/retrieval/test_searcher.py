@@ -22,7 +22,7 @@ def test_reranking_every_document_equals_searching(help_index, scorer):
     hits = searcher.search(QUERY, 10_000)
     reranked = searcher.rerank(QUERY, [SimpleNamespace(docid=docid, score=0) for docid in help_index.docids])
     assert len(reranked) == len(help_index)
-    if scorer == "qld":  # Lucene gives some matches 0, as it gives the documents without a query word
+    if scorer.startswith("qld"):  # Lucene gives some matches 0, as it gives the documents without a query word
         hits = [hit for hit in hits if hit.score > 0]
     assert reranked[: len(hits)] == hits
     assert searcher.rerank(QUERY, []) == []
@@ -138,20 +138,20 @@ def test_lsa_ranks_by_cosine(index_of):
         TopicSearcher(index, "en", "muptm-unigram")
 
 
-def test_a_collection_of_sentences_gets_more_topics_and_less_feedback(help_model, help_index, index_of):
+def test_the_defaults_suit_the_collections_lengths(help_model, help_index, index_of):
     short, usual = (
         TopicSearcher(index, "en").settings for index in (index_of(help_model, "nl", {"a": "tekst"}), help_index)
     )
-    assert (short.lambda_, short.lead, short.feedback) == (0.55, 1, 0.4)
-    assert (usual.lambda_, usual.lead, usual.feedback) == (0.75, 5, 2)
+    assert short.lambda_ < 0.5 < usual.lambda_ and short.mu < usual.mu and short.length_prior == 0 < usual.length_prior
 
 
 def test_an_explanation_names_real_words_and_its_shares_make_up_the_probability(help_index):
-    searcher = TopicSearcher(help_index, "en", feedback=False, length_prior=0, burstiness=0)
+    searcher = TopicSearcher(help_index, "en", feedback=False, length_prior=0, burstiness=0, passage=0)
     hit = searcher.search("printing footnotes")[0]
     terms = searcher.explain("printing footnotes", hit.docid)
     assert sum(np.log(term.probability) for term in terms) == pytest.approx(hit.score, rel=1e-5)
     assert all(sum(term.shares.values()) == pytest.approx(1) for term in terms)
+    terms.sort(key=lambda term: term.word, reverse=True)
     assert terms[1].translations[0][0].lower() in ("voetnoot", "voetnoten")
     assert terms[1].topics and {"aligned", "topics"} <= terms[1].shares.keys()
 

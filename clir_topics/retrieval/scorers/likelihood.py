@@ -2,9 +2,10 @@
 
     P(q|d) = (1 - background)·(λ·Σ_t P(q|t)·P(t|d) + (1 - λ)·Σ_k φ[k,q]·θ[d,k]) + background·P(q) + floor
     P(t|d) = (tf + μ·P(t|C)) / (|d| + μ)
+    score(d) = Σ_q weight(q)·((1 - passage)·log P(q|d) + passage·log P(q|best passage of d)) + a prior on d's length
 
-and a document's score is Σ_q weight(q)·log P(q|d), plus a prior on its length. The sources give P(q|t), and `topical`
-φ. Words or topics that do not know q give FLOOR instead.
+The sources give P(q|t), `topical` φ and `weighing` the weights. Words or topics that do not know q give FLOOR instead.
+A passage's words are smoothed with P(q|d)'s mean over the collection.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -24,10 +25,12 @@ from clir_topics.retrieval.query import QueryTerm, Reading
 from clir_topics.retrieval.scorers.base import Evidence, Scorer, Search, TermExplanation
 from clir_topics.retrieval.scorers.nominator import Nominator
 from clir_topics.retrieval.summed import Summed
-from clir_topics.retrieval.topical import ModelTopics
-from clir_topics.retrieval.weighing import Weighing
+from clir_topics.retrieval.topical import CollectionTopics, ModelTopics
+from clir_topics.retrieval.weighing import Weighing, burstiness
 
 FLOOR = 1e-9
+# A passage is two neighbouring stretches of STRIDE terms, smoothed as if by PASSAGE_MU more.
+STRIDE, PASSAGE_MU = 10, 240
 _SHOWN = 3
 _OPENINGS = np.concatenate([[0], OPENING.cumsum()]).astype(np.float32)
 
@@ -36,6 +39,8 @@ _OPENINGS = np.concatenate([[0], OPENING.cumsum()]).astype(np.float32)
 class Mixture(Parameters):
     lambda_: Annotated[Share, Tried(among=(0.3, 0.5, 0.7, 0.9))] = 1
     """The weight of words against topics."""
+    collection_topics: bool = False
+    """Whether the topics are the collection's own, or the model's."""
     mu: Annotated[Weight, Tried(times=(0.03, 0.1, 0.3, 3))] = 1000
     """Dirichlet smoothing."""
     background: Annotated[Share, Tried(among=(0.01, 0.1, 0.3))] = 0
@@ -44,23 +49,31 @@ class Mixture(Parameters):
     """Added to every probability, so that no rare term outweighs all the others."""
     lead: Annotated[Weight, Tried(times=FACTORS)] = 0
     """Extra occurrences granted to a document's first word, fading over the next ones."""
-    length_prior: Annotated[Weight, Tried(times=FACTORS)] = 0
+    passage: Annotated[Share, Tried(among=(0, 0.25, 0.75))] = 0
+    """The weight of a document's best passage against the whole of it."""
+    length_prior: Annotated[Weight, Tried(among=(0, 0.2, 0.5))] = 0
     """How much a longer document is favoured."""
     tolerance: Weight = 0
     """A translation this much weaker than the term's smoothing counts as the same for every document."""
 
     def idle(self) -> Collection[str]:
-        return () if self.lambda_ else ("mu", "lead", "tolerance", "sources")
+        words = ["mu", "lead", "passage", "tolerance", *["sources"] * (not self.collection_topics)]
+        return () if self.lambda_ else words
 
 
 class Column(NamedTuple):
-    """P(q|d) = (Σ_t words·tf + smoothing) / (|d| + μ) + topics·θ[d] + constant. `sources` add up to the words."""
+    """P(q|d) = (Σ_t words·tf + smoothing) / (|d| + μ) + topics·θ[d] + constant, which on average is `usual`.
+
+    `sources` add up to the words.
+    """
 
     sources: Mapping[str, Weights]
     words: Weights
     smoothing: float
     topics: np.ndarray | None
     constant: float
+    usual: float = 1
+    burstiness: float = 1
 
 
 class Likelihood(Scorer):
@@ -69,17 +82,13 @@ class Likelihood(Scorer):
     def __init__(self, search: Search) -> None:
         super().__init__(search)
         self._models = [DocumentModels(pair, search) for pair in search.pairs]
-        self._weighing = search.settings.part(Weighing)
 
     def evidence(self, query: Sequence[Reading], index: int) -> list[Evidence]:
         columns = {term: self._models[index].column(term) for term in query[index].terms}
         return [Evidence(term.word, own.sources, own.topics is not None) for term, own in columns.items()]
 
     def prepare(self, query: Sequence[Reading]) -> Summed:
-        parts = [
-            QueryLikelihood(models, self._weighing.weights(reading, models.pair))
-            for models, reading in zip(self._models, query, strict=True)
-        ]
+        parts = [QueryLikelihood(models, reading) for models, reading in zip(self._models, query, strict=True)]
         known = any(column.sources or column.topics is not None for part in parts for column in part.columns)
         return Summed.of(self.search, parts, known, parts[0].length)
 
@@ -90,8 +99,11 @@ class DocumentModels:
     def __init__(self, pair: Pair, search: Search) -> None:
         self.pair, self.index, self._settings = pair, pair.index, search.settings
         self.mixture = mixture = search.settings.part(Mixture)
-        self.lead = mixture.lead * self.index.has_order
-        self.topics = pair.part(ModelTopics) if mixture.lambda_ < 1 else None
+        self.weighing, ordered = search.settings.part(Weighing), self.index.has_order and mixture.lambda_ > 0
+        self.lead, self.passage = mixture.lead * ordered, mixture.passage * ordered
+        self.topics: ModelTopics | CollectionTopics | None = None
+        if mixture.lambda_ < 1:
+            self.topics = pair.part(CollectionTopics) if mixture.collection_topics else pair.part(ModelTopics)
         self.word_weight = (1 - mixture.background) * mixture.lambda_
         self.topic_weight = (1 - mixture.background) * (1 - mixture.lambda_)
         self.column, self.nominator = lru_cache(10_000)(self._column), Nominator(self)
@@ -105,12 +117,15 @@ class DocumentModels:
 
     def _column(self, term: QueryTerm) -> Column:
         mixture, settings = self.mixture, self._settings
-        sources = settings.preset.sources.evidence(self.pair, term, settings.values) if self.word_weight else {}
+        sources: Mapping[str, Weights] = {}
         if term.is_translated:
-            sources = {"translated": self.pair.weights([term.term])}
-        words = Weights.total(sources.values()).scaled(self.word_weight)
+            sources = {"translated": own} if (own := self.pair.weights([term.term])).size else {}
+        elif self.word_weight or mixture.collection_topics:
+            sources = settings.preset.sources.evidence(self.pair, term, settings.values)
+        translations = settings.preset.sources.total(sources)
+        words = translations.scaled(self.word_weight)
         usual = words.values * self.index.probabilities(words.ids)
-        vector = self.topics.vector(term.term) if self.topics else None
+        vector = self.topics.vector(term, translations) if self.topics else None
         in_language = self.pair.language.probability(term.term)
         if in_language is None:
             in_language = usual.sum() / (self.word_weight or 1)
@@ -124,27 +139,33 @@ class DocumentModels:
         topics = None if vector is None else vector * np.float32(self.topic_weight)
         smoothing = mixture.mu * (usual @ strong)
         # Unsmoothed evidence can be nought, and one term must not rule a document out.
-        return Column(
-            sources, words.where(strong), smoothing, topics, constant or FLOOR * (not smoothing and vector is None)
+        constant = constant or FLOOR * (not smoothing and vector is None)
+        mean = (
+            constant + usual @ strong + (topics @ self.topics.layer.usual if self.topics and topics is not None else 0)
         )
+        bursts = burstiness(self.index, translations) if self.weighing.burstiness else 1
+        return Column(sources, words.where(strong), smoothing, topics, constant, mean, bursts)
 
 
 class QueryLikelihood:
     """log P(query|d) on one index, with the prior."""
 
-    def __init__(self, models: DocumentModels, weights: Mapping[QueryTerm, float]) -> None:
+    def __init__(self, models: DocumentModels, reading: Reading) -> None:
+        weights = models.weighing.weights(
+            reading, models.pair.language.code, lambda term: models.column(term).burstiness
+        )
         self._models, self._index, self._terms = models, models.index, list(weights)
         self.columns, self.length = list(map(models.column, weights)), sum(weights.values())
         self._weights = np.array(list(weights.values()), np.float32)
-        self._groups = [_Group(models, self.columns[start : start + LANES]) for start in range(0, len(weights), LANES)]
+        # A passage shows that words stand together, which one word cannot. This counts the words by their weight.
+        words = self.length**2 / (self._weights @ self._weights or 1)
+        passage = float(models.passage * max(1 - 1 / words, 0)) if len(weights) > 1 else 0
+        groups = (slice(start, start + LANES) for start in range(0, len(weights), LANES))
+        self._groups = [_Group(models, self.columns[own], self._weights[own], passage) for own in groups]
 
     def scores(self, rows: np.ndarray) -> np.ndarray:
         lengths = self._models.lengths(self._index.lengths[rows])
-        scores = self._prior(lengths)
-        logarithms = (row for group in self._groups for row in np.log(group.probabilities(rows, lengths)))
-        for weight, logarithm in zip(self._weights, logarithms, strict=True):
-            scores += weight * logarithm
-        return scores
+        return sum((part for group in self._groups for part in group.scores(rows, lengths)), self._prior(lengths))
 
     def baseline(self, lengths: np.ndarray) -> np.ndarray:
         lengths = self._models.lengths(lengths)
@@ -156,10 +177,11 @@ class QueryLikelihood:
     def explain(self, row: int) -> list[TermExplanation]:
         rows = np.array([row])
         lengths = self._models.lengths(self._index.lengths[rows])
-        probabilities = [p for group in self._groups for p in group.probabilities(rows, lengths)[:, 0].tolist()]
+        probabilities = [p for group in self._groups for p in group.probabilities(rows, lengths)[0][:, 0].tolist()]
+        scores = [score for group in self._groups for score in group.scores(rows, lengths)[:, 0].tolist()]
         parts = [
-            TermExplanation(term.word, p, *self._explain_term(column, rows, lengths), float(weight * np.log(p)))
-            for term, column, weight, p in zip(self._terms, self.columns, self._weights, probabilities, strict=True)
+            TermExplanation(term.word, p, *self._explain_term(column, rows, lengths), score)
+            for term, column, p, score in zip(self._terms, self.columns, probabilities, scores, strict=True)
         ]
         prior = [TermExplanation.named("length", self._prior(lengths)[0])] * bool(self._models.mixture.length_prior)
         return parts + prior
@@ -174,7 +196,8 @@ class QueryLikelihood:
             smoothing = models.mixture.mu * terms.values @ self._index.probabilities(terms.ids)
             alone[name] = Column({}, terms, smoothing, None, 0)
         alone["topics"] = Column({}, Weights.of(), 0, column.topics, 0)
-        parts = {name: float(_Group(models, [own]).probabilities(rows, lengths)[0, 0]) for name, own in alone.items()}
+        group = _Group(models, list(alone.values()), np.ones(len(alone), np.float32), 0)
+        parts = dict(zip(alone, group.probabilities(rows, lengths)[0][:, 0].tolist(), strict=True))
         parts["background"] = column.constant
         shares = {
             name: part / sum(parts.values()) for name, part in sorted(parts.items(), key=lambda item: -item[1]) if part
@@ -196,13 +219,13 @@ class QueryLikelihood:
 
 
 class _Group:
-    """As many query terms as one pass over a document serves."""
+    """As many query terms as one pass over a document serves. They share their best passage."""
 
-    def __init__(self, models: DocumentModels, columns: Sequence[Column]) -> None:
-        self._models, self._size = models, len(columns)
-        self._smoothing, self._constant = np.array([(c.smoothing, c.constant) for c in columns], np.float32).T[
-            :, :, None
-        ]
+    def __init__(self, models: DocumentModels, columns: Sequence[Column], weights: np.ndarray, passage: float) -> None:
+        self._models, self._weights, self._passage = models, weights[:, None], passage
+        constants = np.array([(column.smoothing, column.constant, PASSAGE_MU * column.usual) for column in columns])
+        self._smoothing, self._constant, self._passage_smoothing = constants.T[:, :, None].astype(np.float32)
+        self._worth = np.array([weights, 1 / constants[:, 2]])
         self._counts = WeightedCounts(models.index.forward, [c.words for c in columns]) if models.word_weight else None
         if models.topics:
             self._vectors = np.zeros((len(models.topics.layer.usual), LANES), np.float32)
@@ -210,13 +233,22 @@ class _Group:
                 if column.topics is not None:
                     self._vectors[:, lane] = column.topics
 
-    def probabilities(self, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        """P(q|d): terms by rows."""
+    def scores(self, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        """Terms by rows."""
+        whole, best = self.probabilities(rows, lengths)
+        if passage := self._passage:
+            return self._weights * ((1 - passage) * np.log(whole) + passage * np.log(best))
+        return self._weights * np.log(whole)
+
+    def probabilities(self, rows: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """P(q|d) and, if it is used, P(q|best passage): terms by rows."""
         models = self._models
-        probabilities = np.broadcast_to(self._constant, (self._size, len(rows)))
+        whole = best = np.broadcast_to(self._constant, (len(self._weights), len(rows)))
         if self._counts:
-            counts = self._counts.of(rows, models.lead)[0]
-            probabilities = probabilities + (counts + self._smoothing) / np.maximum(lengths + models.mixture.mu, 1e-3)
+            counts, in_passage = self._counts.of(rows, models.lead, STRIDE if self._passage else 0, self._worth)
+            whole = whole + (counts + self._smoothing) / np.maximum(lengths + models.mixture.mu, 1e-3)
+            if self._passage:
+                best = (in_passage + self._passage_smoothing) / (2 * STRIDE + PASSAGE_MU)
         if models.topics:
-            probabilities = probabilities + models.topics.layer.products(rows, self._vectors, self._size)
-        return probabilities
+            whole = whole + models.topics.layer.products(rows, self._vectors, len(self._weights))
+        return whole, best

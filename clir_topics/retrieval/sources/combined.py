@@ -4,11 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
+import numpy as np
+
 from clir_topics.lexicon import Weights
 from clir_topics.retrieval.pair import Pair
 from clir_topics.retrieval.query import QueryTerm
 from clir_topics.retrieval.sources.base import Source
 from clir_topics.retrieval.sources.shared import Shared
+
+# A power over 1 favours the translations on which sources agree, against the long tail of guesses.
+SHARPENING = 1.3
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,10 @@ class BackOff:
                 return {name: terms.scaled(weights[name] / len(knowing)) for name, terms in knowing.items()}
         return {}
 
+    def total(self, evidence: Mapping[str, Weights]) -> Weights:
+        """P(q|t) by all the sources together."""
+        return Weights.total(evidence.values())
+
 
 class Blend(BackOff):
     """The sum of all the sources, each as far as it trusts itself."""
@@ -52,3 +61,7 @@ class Blend(BackOff):
             elif kind is Shared:  # a word is then its own translation, beyond doubt
                 found[kind.name] = pair.part(kind).said(term)
         return {name: terms for name, terms in found.items() if terms.size}
+
+    def total(self, evidence: Mapping[str, Weights]) -> Weights:
+        ids, sums = super().total(evidence)
+        return Weights(ids, np.minimum(sums, 1) ** SHARPENING)

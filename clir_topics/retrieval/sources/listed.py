@@ -7,10 +7,7 @@ from scipy import sparse
 
 from clir_topics.lexicon import Dictionary, Weights
 from clir_topics.retrieval.query import QueryTerm
-from clir_topics.retrieval.sources.aligned import Aligned
-from clir_topics.retrieval.sources.base import Source, novelty
-
-HALF_KNOWN = 10
+from clir_topics.retrieval.sources.base import Source
 
 
 class Listed(Source):
@@ -25,17 +22,6 @@ class Listed(Source):
             if term.phrases
         ]
         return Weights.total(found).scaled(1 / max(sum(one.size > 0 for one in found), 1))
-
-    def trusted(self, term: QueryTerm) -> Weights:
-        """What the aligned lexicon lacks, for words that training saw seldom or that the collection uses far more."""
-        terms = self.said(term)
-        if not terms.size:
-            return terms
-        in_training = self.pair.seen(terms.ids) / self.pair.size
-        foreignness = np.maximum(1 - in_training / self.index.probabilities(terms.ids), 0) ** 3
-        wanted = terms.scaled(np.maximum(novelty(self.language.seen(term.term), HALF_KNOWN), foreignness))
-        lacking = Weights.total([wanted, self.pair.part(Aligned).believed(term).scaled(-1)])
-        return lacking.where(lacking.values > 0)
 
     @cached_property
     def _to_index(self) -> list[sparse.csr_array]:
