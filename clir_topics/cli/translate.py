@@ -55,7 +55,7 @@ def command(
         for word, translations in found.items():
             if not (translations or as_names):
                 click.echo(f"The model has no translation of {word!r}; try --method cognates.", err=True)
-            if not translations and (as_names or method is None):
+            if not translations and (as_names or (method is None and not word.islower())):
                 for spelling, probability in translator.transliterate(word, top or 5):
                     click.echo(f"{word}\t{spelling}\t{probability:.4f}\ttransliterated")
             for translation, probability in translations:

@@ -62,7 +62,7 @@ def learn_units(pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], float
         bar = chance[live] * np.exp(margin * sizes / (2 if turn == _ROUNDS - 1 else 1))
         likelihoods = em_round(edges, starts, kinds, prior, counts, own, live, bar) + 1e-300
         belief = likelihoods / (likelihoods + bar)
-        margin = min(MARGIN, np.log(likelihoods / chance[live]) / sizes @ belief / belief.sum())
+        margin = min(MARGIN, np.log(likelihoods / chance[live]) / sizes @ belief / (belief.sum() or 1))
         live = live[belief > 1e-6 * (turn >= _ROUNDS // 2)]
     kept = counts > 0.3
     spelled = ((signs.string[a : a + n], letters.string[b : b + m]) for a, n, b, m in units[kept].tolist())

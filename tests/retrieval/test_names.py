@@ -48,7 +48,7 @@ def test_a_model_alone_teaches_names_and_the_commands_show_them(index_of, tmp_pa
     shown = clir("search", "--index", index.path, "--topic-language", "en", "--query", NEW[0], "--explain", "--hits", 1)
     assert NEW[0] in shown.stdout.splitlines()[0] and "transliterated" in shown.stdout
     model.save(tmp_path / "model")
-    shown = clir("translate", "--model", tmp_path / "model", "--source", "en", "--target", "zh", NEW[0])
+    shown = clir("translate", "--model", tmp_path / "model", "--source", "en", "--target", "zh", NEW[0].title())
     assert shown.stdout.splitlines()[0].split("\t")[1::2] == [spelled(NEW[0], SIGNS), "transliterated"]
 
 
