@@ -21,7 +21,6 @@ class CorpusSize(NamedTuple):
         return cls(int(chosen.sum()), max(sum(tokens), 1) // max(int(np.count_nonzero(tokens)), 1) or 1)
 
 
-SWEEPS = 100
 # Below this many tokens one chain's topics are noisy, and three chains serve better.
 LARGE = 2_000_000
 # From this many tokens a document has the usual prior, 50/K.
@@ -36,6 +35,11 @@ def num_topics(size: CorpusSize) -> list[int]:
     """One member's K each. A topic needs a couple of documents and, past the first 20, a few hundred tokens."""
     supported = [k for k in _SIZES if k <= min(size.documents / 2, max(size.tokens / 250, 20))] or [2]
     return supported[-3:] if size.tokens < LARGE else supported[-1:]
+
+
+def sweeps(size: CorpusSize) -> int:
+    """Gibbs sweeps. The more text there is, the more each one does."""
+    return 100 if size.tokens < LARGE else 80
 
 
 def unaligned_topics(size: CorpusSize, method: str) -> list[int]:

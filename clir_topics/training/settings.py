@@ -95,7 +95,7 @@ class TrainingSettings:
             self,
             num_topics=sorted(self._sizes or sizes),
             beta=self.beta or (defaults.entry_beta(size) if self.method in ("jointlda", "muto") else None),
-            iterations=self.iterations or (self._sweeps() if "samples" in options_of(self.method) else None),
+            iterations=self.iterations or (self._sweeps(size) if "samples" in options_of(self.method) else None),
             min_documents=self.min_documents or defaults.min_documents(size),
             max_document_share=self.max_document_share or defaults.max_document_share(size),
         )
@@ -122,11 +122,11 @@ class TrainingSettings:
     def _sizes(self) -> list[int]:
         return [] if self.num_topics is None else np.ravel(self.num_topics).tolist()
 
-    def _sweeps(self) -> int:
+    def _sweeps(self, size: CorpusSize) -> int:
         """The default, or more if the burn-in and samples asked for need more."""
         sampling = ((self.samples or 1) - 1) * (self.sample_spacing or _estimator(self.method).sample_spacing)
-        burn_in = max(defaults.SWEEPS, sampling) // 2 if self.burn_in is None else self.burn_in + 1
-        return max(defaults.SWEEPS, burn_in + sampling)
+        burn_in = max(defaults.sweeps(size), sampling) // 2 if self.burn_in is None else self.burn_in + 1
+        return max(defaults.sweeps(size), burn_in + sampling)
 
     def _given(self) -> dict[str, Any]:
         values = self.record()

@@ -18,13 +18,19 @@ from pathlib import Path
 import click
 
 from clir_topics import Model
-from clir_topics.formats.text import read_text
+from clir_topics.formats.text import open_text
+from clir_topics.limits import MAX_WHOLE_FILE_CHARACTERS
 from scripts.benchmarks.indexing import Cost, measure
 
 ROWS = ("fast-align", "tenfold")
 COPIES = 10
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _WORD = re.compile(r"([^\W\d_]+)")
+
+
+def read_text(path: Path) -> str:
+    with open_text(path) as file:
+        return file.read(MAX_WHOLE_FILE_CHARACTERS)
 
 
 def train(files: dict[str, Path], model: Path) -> Cost:

@@ -83,7 +83,7 @@ def compare_command(
 @click.option("--row", "rows", multiple=True, type=click.Choice(ROWS), default=ROWS)
 @click.option("--peer", "names", multiple=True, type=click.Choice(PEERS), default=PEERS)
 @click.option("--documents", type=int, help="Only the first so many training documents.")
-@click.option("--sweeps", default=100, show_default=True, help="A multiple of 10.")
+@click.option("--sweeps", default=80, show_default=True, help="A multiple of 10.")
 @click.option(
     "--screen",
     default=20,
