@@ -16,8 +16,9 @@ from clir_topics.lucene import Analyzer, AnalyzerSpec, TermEncoder, is_lucene_in
 from clir_topics.lucene.batches import batches
 from clir_topics.progress import progress_bar
 from clir_topics.resources import require_memory
-from clir_topics.storage.atomic import StrPath, as_list
+from clir_topics.storage.atomic import as_list
 from clir_topics.storage.bundle import Storable, content_digest
+from clir_topics.storage.guard import StrPath
 from clir_topics.tokens import Tokens
 
 Sources = Mapping[str, StrPath | Sequence[StrPath]] | Sequence[tuple[str, StrPath]]

@@ -6,7 +6,7 @@ from clir_topics.corpus.vocabulary import Vocabulary
 from clir_topics.errors import InputError
 from clir_topics.lucene import Analyzer, AnalyzerSpec, LuceneIndex, TermEncoder
 from clir_topics.resources import require_memory
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 from clir_topics.tokens import Tokens
 
 _BYTES_PER_POSTING = 40

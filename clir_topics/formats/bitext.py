@@ -16,7 +16,7 @@ from clir_topics.formats.records import Document
 from clir_topics.formats.tables import column_name, read_table
 from clir_topics.formats.text import TextFile, quoted
 from clir_topics.limits import MAX_DOCUMENT_CHARACTERS
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 log = logging.getLogger(__name__)
 

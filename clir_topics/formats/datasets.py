@@ -10,7 +10,7 @@ from clir_topics.errors import InputError
 from clir_topics.formats.languages import language_code
 from clir_topics.formats.records import DocumentRecord, TopicRecord
 from clir_topics.formats.topic_files import hc4_narrative, topic_versions
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 _PREFIX = "irds:"
 

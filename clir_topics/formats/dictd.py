@@ -12,7 +12,7 @@ from clir_topics.errors import InputError
 from clir_topics.formats.streams import HEAD_BYTES, Meter, open_bytes
 from clir_topics.formats.text import TextFile, open_text
 from clir_topics.limits import MAX_WHOLE_FILE_CHARACTERS
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 Entry = tuple[str, str, None]
 

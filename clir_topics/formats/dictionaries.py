@@ -18,7 +18,7 @@ from clir_topics.formats.records import DictionaryEntry
 from clir_topics.formats.streams import output_bytes
 from clir_topics.formats.tables import column_name, read_table, write_table
 from clir_topics.formats.text import TextFile, open_text, quoted
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 _NULL_WORDS = ("<eps>", "NULL")  # what fast_align and GIZA++ align to when nothing fits
 _SOURCES, _TARGETS = ("source", "src", "word", "term"), ("target", "tgt", "trg", "translation")

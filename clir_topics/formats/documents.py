@@ -12,7 +12,8 @@ from clir_topics.formats.folders import members
 from clir_topics.formats.records import Document, DocumentRecord
 from clir_topics.formats.text import TextFile, quoted
 from clir_topics.limits import MAX_DOCUMENT_CHARACTERS, MAX_ID_CHARACTERS
-from clir_topics.storage.atomic import StrPath, as_list
+from clir_topics.storage.atomic import as_list
+from clir_topics.storage.guard import StrPath
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from clir_topics.downloads import local_path
 from clir_topics.errors import InputError
 from clir_topics.formats.streams import DAMAGE, Meter, damaged, decompressed, metered, open_bytes, unreadable
 from clir_topics.formats.text import quoted
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 log = logging.getLogger(__name__)
 

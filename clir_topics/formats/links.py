@@ -11,7 +11,7 @@ from clir_topics.formats.tables import column_name, read_table
 from clir_topics.formats.text import TextFile, open_text
 from clir_topics.formats.wikipedia import article_bytes
 from clir_topics.normalization import normalize
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 Page = tuple[str, str]  # a language and an id
 

@@ -9,7 +9,7 @@ from clir_topics.formats.datasets import dataset_judgments, find_dataset, from_p
 from clir_topics.formats.json_objects import is_json, json_objects, text_value
 from clir_topics.formats.text import TextFile, open_text, quoted
 from clir_topics.formats.trec_columns import DIGITS, by_query, trec_rows
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 _grade = lru_cache(re.compile(r"([-+]?[0-9]{1,9})(?:\.0*)?(?:[Ee]\+0+)?").fullmatch)
 

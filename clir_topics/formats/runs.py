@@ -11,7 +11,8 @@ from clir_topics.errors import InputError
 from clir_topics.formats.streams import output_bytes
 from clir_topics.formats.text import TextFile, open_text, quoted
 from clir_topics.formats.trec_columns import DIGITS, by_query, trec_rows
-from clir_topics.storage.atomic import StrPath, atomic_file
+from clir_topics.storage.atomic import atomic_file
+from clir_topics.storage.guard import StrPath
 
 _SIDECAR_STYLE = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 

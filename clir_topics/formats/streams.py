@@ -16,7 +16,8 @@ from typing import Any
 from clir_topics.downloads import local_path
 from clir_topics.errors import InputError
 from clir_topics.limits import ARCHIVE_ALLOWANCE_BYTES, MAX_ARCHIVE_EXPANSION
-from clir_topics.storage.atomic import StrPath, atomic_file
+from clir_topics.storage.atomic import atomic_file
+from clir_topics.storage.guard import StrPath
 
 HEAD_BYTES = 2**18
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)

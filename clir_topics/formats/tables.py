@@ -11,7 +11,7 @@ from itertools import chain, islice, tee
 from clir_topics.formats.streams import output_bytes
 from clir_topics.formats.text import TextFile, quoted
 from clir_topics.limits import MAX_DOCUMENT_CHARACTERS
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 log = logging.getLogger(__name__)
 

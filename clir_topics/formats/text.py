@@ -13,7 +13,7 @@ from clir_topics.errors import InputError
 from clir_topics.formats.languages import WINDOWS_1252_LANGUAGES, language_code
 from clir_topics.formats.streams import Meter, open_bytes
 from clir_topics.limits import MAX_BROKEN_CHARACTERS, MAX_DOCUMENT_CHARACTERS, MAX_LINE_CHARACTERS
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 log = logging.getLogger(__name__)
 

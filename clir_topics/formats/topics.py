@@ -12,7 +12,7 @@ from clir_topics.formats.records import TopicRecord
 from clir_topics.formats.text import open_text, quoted
 from clir_topics.formats.topic_files import FIELD_NAMES, TITLES, file_topics, topic_versions
 from clir_topics.limits import MAX_QUERY_CHARACTERS
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 log = logging.getLogger(__name__)
 

@@ -18,7 +18,8 @@ from clir_topics.formats.links import Page, PageNames, link_groups, read_links, 
 from clir_topics.formats.records import Document, DocumentRecord
 from clir_topics.formats.text import TextFile
 from clir_topics.formats.wikipedia import STUB_BYTES
-from clir_topics.storage.atomic import StrPath, as_list
+from clir_topics.storage.atomic import as_list
+from clir_topics.storage.guard import StrPath
 
 log = logging.getLogger(__name__)
 

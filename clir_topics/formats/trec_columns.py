@@ -6,7 +6,7 @@ from typing import TypeVar
 from clir_topics.errors import InputError
 from clir_topics.formats.tables import column_name, dialect, read_table
 from clir_topics.formats.text import TextFile, quoted
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 Number = TypeVar("Number", int, float)
 # From a row, and the file's first, to its query, docid and number. None if it does not have the format's shape.
