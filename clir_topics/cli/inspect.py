@@ -36,6 +36,8 @@ from clir_topics.cli import options
 @options.threads
 def command(as_json: bool, **settings: Any) -> None:
     """Show a model's topics, and measure how good they are."""
+    if (settings["model"] is None) == (settings["index"] is None):
+        raise click.UsageError("give either --model or --index")
     from clir_topics.applications.inspection import inspect_model
 
     inspection = inspect_model(**settings)
