@@ -8,19 +8,20 @@ best segments only.
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from clir_topics.index.forward import OPENING
 from clir_topics.index.on_disk import DiskSort, appending
+from clir_topics.lexicon import Weights
+from clir_topics.models.simd import prefetch
 from clir_topics.storage.bundle import save_arrays
-from clir_topics.tokens import Tokens, spans
+from clir_topics.tokens import Tokens
 
 ROW_BITS = 28
-# A list keeps this share of the collection, or this many documents if that is more.
-KEPT_SHARE, KEPT_DOCUMENTS = 1 / 12, 50_000
+# A term's list and a topic's keep this share of the collection, which is taken to have LEAST_DOCUMENTS at least.
+TERM_SHARE, TOPIC_SHARE, LEAST_DOCUMENTS = 1 / 20, 1 / 60, 1_000_000
 
 # A term's kinds: its count, its weight among the first words, and the document's length beside the mean.
 _COUNTS, _OPENINGS, _LENGTHS = [1, 2, 3, 4.4, 7, 12, 24], [0.01, 0.25, 0.85], 1.5 ** np.arange(-7, 5)
@@ -31,36 +32,30 @@ SHARE = (1.25 ** np.arange(-27, 1)).astype(np.float32)
 _PARTS = ("first_segments", "kinds", "starts", "rows")
 
 
-class Segments(NamedTuple):
-    """`owners` says which of the lists asked for each segment is of. Its documents are `rows[starts:][:sizes]`."""
-
-    owners: np.ndarray
-    kinds: np.ndarray
-    starts: np.ndarray
-    sizes: np.ndarray
-    rows: np.ndarray
-
-
 class Champions:
     def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
-        self._first_segments, self._kinds, self._starts, self._rows = (arrays[f"{name}.{part}"] for part in _PARTS)
+        self._first_segments, self._kinds, self._starts, self.rows = (arrays[f"{name}.{part}"] for part in _PARTS)
 
-    def segments(self, lists: np.ndarray) -> Segments:
-        numbers, counts = spans(self._first_segments, lists)
-        starts, owners = self._starts[numbers], np.arange(len(lists)).repeat(counts)
-        return Segments(owners, self._kinds[numbers], starts, self._starts[numbers + 1] - starts, self._rows)
+    def segments(self, lists: Weights, terms: np.ndarray, lifts: np.ndarray) -> tuple[np.ndarray, ...]:
+        """For each segment of the lists: its start and size in `rows`, its list's term, and value·lifts[term, kind]."""
+        values, lifts = lists.values.astype(np.float32), lifts.astype(np.float32, order="C", copy=False)
+        return _segments(self._first_segments, self._kinds, self._starts, lists.ids, values, terms, lifts)
 
 
 class ChampionWriter:
     """Takes the documents in blocks, then writes `size` lists. `strengths` ranks the kinds."""
 
-    def __init__(self, folder: Path, name: str, size: int, strengths: np.ndarray) -> None:
-        self._folder, self._name, self._size, self._strengths = folder, name, size, strengths
+    def __init__(self, folder: Path, name: str, size: int, strengths: np.ndarray, share: float) -> None:
+        self._folder, self._name, self._size, self._strengths, self._share = folder, name, size, strengths, share
         self._sort, self._documents = DiskSort(folder, ROW_BITS + 8), 0
 
     @classmethod
     def of_terms(cls, folder: Path, name: str, size: int) -> "ChampionWriter":
-        return cls(folder, name, size, (COUNT + 3 * OPENS) / (LENGTH + 1))
+        return cls(folder, name, size, (COUNT + 3 * OPENS) / (LENGTH + 1), TERM_SHARE)
+
+    @classmethod
+    def of_topics(cls, folder: Path, name: str, size: int) -> "ChampionWriter":
+        return cls(folder, name, size, SHARE, TOPIC_SHARE)
 
     def add_terms(self, tokens: Tokens, mean_length: float) -> None:
         counts, openings = _nearest(_COUNTS, np.arange(1, 64)), _middles(_OPENINGS)
@@ -74,7 +69,7 @@ class ChampionWriter:
         self._documents += len(offsets) - 1
 
     def write(self) -> None:
-        most = max(KEPT_DOCUMENTS, KEPT_SHARE * self._documents)
+        most = self._share * max(self._documents, LEAST_DOCUMENTS)
         segments, written = np.zeros(self._size + 1, np.int64), 0
         with ExitStack() as files:
             add_kinds, add_starts, add_rows = (
@@ -141,3 +136,29 @@ def _term_keys(
                 size += 1
                 counts[term], openings[term] = 0, 0
     return keys[:size]
+
+
+@njit(cache=True, nogil=True)
+def _segments(
+    firsts: np.ndarray,
+    kinds: np.ndarray,
+    starts: np.ndarray,
+    lists: np.ndarray,
+    values: np.ndarray,
+    terms: np.ndarray,
+    lifts: np.ndarray,
+) -> tuple[np.ndarray, ...]:
+    count, size = 0, np.uint64(0)
+    for one in lists:
+        count += np.int64(firsts[one + 1] - firsts[one])
+        prefetch(kinds, firsts[one])
+        prefetch(starts, firsts[one])
+    begins, sizes = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    owners, evidence = np.empty(count, np.uint16), np.empty(count, np.float32)
+    for number, one in enumerate(lists):
+        own, value, term = lifts[terms[number]], values[number], terms[number]
+        for segment in range(np.uint64(firsts[one]), np.uint64(firsts[one + 1])):
+            begins[size], sizes[size] = starts[segment], starts[segment + np.uint64(1)] - starts[segment]
+            owners[size], evidence[size] = term, value * own[kinds[segment]]
+            size += np.uint64(1)
+    return begins, sizes, owners, evidence

@@ -9,8 +9,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numba import float32, njit, uint64
 
+from clir_topics.index.fetching import aligned_zeros, extents, fetch
 from clir_topics.lexicon import Weights
-from clir_topics.models.simd import LANES, load, log, prefetch, splat, store, total
+from clir_topics.models.simd import LANES, load, log, splat, store, total
 from clir_topics.tokens import Tokens
 
 DIRECT = 0xF000
@@ -18,7 +19,7 @@ DIRECT = 0xF000
 MOST_TERMS = 4000
 # How much a word counts as one of a document's first, by its place.
 OPENING = np.exp(-np.arange(48, dtype=np.float32) / 10)
-_AHEAD = 6
+_SEARCH = 0xFFFF
 
 
 class ForwardIndex:
@@ -33,7 +34,7 @@ class ForwardIndex:
     def slots(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
         """The two tables by which a kernel finds slots, the slot of each of `terms`, and the number of slots."""
         codes = self.codes[terms]
-        rare = np.unique(codes[codes >= DIRECT])
+        rare = np.sort(codes[codes >= DIRECT])
         return rare, *_assign_slots(codes, rare)
 
 
@@ -43,7 +44,7 @@ class WeightedCounts:
     def __init__(self, forward: ForwardIndex, columns: Sequence[Weights]) -> None:
         ids, values = (np.concatenate(parts) for parts in zip(*columns, strict=True))
         rare, table, slots, size = forward.slots(ids)
-        weights = np.zeros((size, LANES), np.float32)
+        weights = aligned_zeros(size, LANES)
         weights[slots, np.arange(len(columns)).repeat([column.size for column in columns])] = values
         self._tables, self._columns = (forward._units, forward._starts, rare, table, weights.ravel()), len(columns)
 
@@ -112,11 +113,11 @@ def _decode(units: np.ndarray, starts: np.ndarray, rows: np.ndarray, terms: np.n
 
 @njit(cache=True, nogil=True)
 def _assign_slots(codes: np.ndarray, rare: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
-    """A rare code's slot is its place in `rare`, from 1. The table only marks its first unit as worth a search."""
+    """A rare code's slot is its first place in `rare`, from 1. The table marks its first unit as worth a search."""
     table, slots, size = np.zeros(2**16, np.uint16), np.empty(len(codes), np.int64), len(rare) + 1
     for entry, code in enumerate(codes):
         if code >= DIRECT:
-            table[DIRECT | code & 0xFFF] = 1
+            table[DIRECT | code & 0xFFF] = _SEARCH
             slots[entry] = np.searchsorted(rare, code) + 1
             continue
         if not table[code]:
@@ -129,11 +130,8 @@ def _assign_slots(codes: np.ndarray, rare: np.ndarray) -> tuple[np.ndarray, np.n
 @njit(cache=True, nogil=True)
 def _room(starts: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Where the documents' units start and end, and room for the slots of the longest."""
-    begins, ends, most = np.zeros(len(rows) + _AHEAD, np.uint64), np.zeros(len(rows) + _AHEAD, np.uint64), 0
-    for number, row in enumerate(rows):
-        begins[number], ends[number] = starts[row], starts[row + 1]
-        most = max(most, starts[row + 1] - starts[row])
-    return begins, ends, np.empty(most + 1, np.uint32)
+    begins, ends = extents(starts, rows)
+    return begins, ends, np.empty(int((ends - begins).max()) + 1, np.uint32)
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -148,23 +146,20 @@ def _read(
     slots: np.ndarray,
 ) -> tuple[int, int]:
     """Put a document's slots in `slots`, with or without the zeros. Returns how many, and the document's length."""
-    for ahead in range(begins[number + _AHEAD], min(ends[number + _AHEAD], begins[number + _AHEAD] + uint64(640)), 32):
-        prefetch(units, ahead)
-    at, end, size, one = begins[number], ends[number], uint64(0), uint64(1)
-    length = end - at
-    while at < end:
+    fetch(units, begins, ends, number)
+    size, length, is_first = uint64(0), uint64(0), True
+    # A second unit is looked up too, and then written over: skipping it would make each step wait for the last.
+    for at in range(begins[number], ends[number]):
         unit = units[at]
         slot = np.uint32(table[unit])
-        at += one
-        if unit >= DIRECT:
-            if slot:
-                code = unit & 0xFFF | np.int64(units[at]) << 12
-                place = np.searchsorted(rare, code)
-                slot = np.uint32(place + 1 if place < len(rare) and rare[place] == code else 0)
-            at += one
-            length -= one
+        if slot == _SEARCH:
+            code = unit & 0xFFF | np.int64(units[at + uint64(1)]) << 12
+            place = np.searchsorted(rare, code)
+            slot = np.uint32(place + 1 if place < len(rare) and rare[place] == code else 0)
         slots[size] = slot
-        size += uint64(all_terms or slot != 0)
+        size += uint64(is_first & (all_terms | (slot != 0)))
+        length += uint64(is_first)
+        is_first = unit < DIRECT
     return int(np.int64(size)), int(np.int64(length))
 
 
@@ -188,9 +183,11 @@ def _add_up(
         whole, before, passage, most = nothing, nothing, nothing, float32(0)
         step = stride if stride else max(length, 1)
         for start in range(0, length, step):
-            stretch = nothing
-            for place in range(uint64(start), uint64(min(start + step, length))):
+            stretch, other, stop = nothing, nothing, min(start + step, length)
+            for place in range(uint64(start), uint64(stop - 1), uint64(2)):
                 stretch = stretch + load(weights, slots[place] * LANES)
+                other = other + load(weights, slots[place + uint64(1)] * LANES)
+            stretch = stretch + other + load(weights, slots[stop - 1] * LANES * ((stop - start) % 2))
             whole = whole + stretch
             if stride:
                 value = total(load(worth, 0) * log(one + load(worth, LANES) * (before + stretch)))
@@ -231,7 +228,7 @@ def _lift(
 def take_lift(values: np.ndarray, weights: np.ndarray, scales: np.ndarray) -> float:
     """Σ weights·log(1 + scales·values), over whole vectors. It leaves `values` at zero."""
     lift = splat(float32(0))
-    for start in range(0, len(values), LANES):
+    for start in range(0, len(weights), LANES):
         lift = lift + load(weights, start) * log(splat(float32(1)) + load(scales, start) * load(values, start))
         store(values, start, splat(float32(0)))
     return total(lift)

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import orjson
 import xxhash
 
 from clir_topics.errors import InputError
@@ -75,7 +76,7 @@ def is_own_index(folder: Path) -> bool:
 
 def _receipt(index: Path) -> dict[str, Any] | None:
     try:
-        receipt = json.loads((index / RECEIPT).read_bytes())
+        receipt = orjson.loads((index / RECEIPT).read_bytes())
         return receipt if receipt["commit"] == _commit_digest(index) else None
     except (OSError, ValueError, KeyError, TypeError):
         return None

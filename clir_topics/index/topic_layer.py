@@ -13,16 +13,15 @@ import numpy as np
 from numba import float32, njit
 from scipy import sparse
 
-from clir_topics.index.champions import SHARE, Champions, ChampionWriter
+from clir_topics.index.champions import Champions, ChampionWriter
+from clir_topics.index.fetching import extents, fetch
 from clir_topics.index.forward import take_lift
 from clir_topics.index.on_disk import appending
 from clir_topics.lexicon import Weights
-from clir_topics.models.simd import LANES, load, padded, prefetch, splat, store
+from clir_topics.models.simd import LANES, load, padded, splat, store
 from clir_topics.models.topics import Mixtures, Topics
 from clir_topics.storage.bundle import save_arrays
 from clir_topics.tokens import spans
-
-_AHEAD = 6
 
 
 class TopicLayer:
@@ -81,7 +80,7 @@ def write_layer(folder: Path, name: str, chunks: Iterable[Sequence[Mixtures]]) -
             sizes.append(np.diff(theta.indptr))
             # Whole numbers add up to the same in any order, so however the documents were cut into chunks.
             totals = totals + np.bincount(theta.indices, np.round(theta.data * np.float32(2**24)), theta.shape[1])
-            champions = champions or ChampionWriter(folder, f"{name}.champions", last.shape[1], SHARE)
+            champions = champions or ChampionWriter.of_topics(folder, f"{name}.champions", last.shape[1])
             champions.add_topics(last.indices, last.data, last.indptr)
     assert champions
     champions.write()
@@ -89,15 +88,6 @@ def write_layer(folder: Path, name: str, chunks: Iterable[Sequence[Mixtures]]) -
     priors = np.concatenate([np.append(mixtures.prior, np.float32(0)) for mixtures in members])
     usual = np.divide(totals, 2**24 * (len(starts) - 1))
     save_arrays(folder, {f"{name}.starts": starts, f"{name}.usual": usual, f"{name}.priors": priors})
-
-
-@njit(cache=True, nogil=True, inline="always")
-def _fetch(starts: np.ndarray, columns: np.ndarray, values: np.ndarray, rows: np.ndarray, number: int) -> None:
-    prefetch(starts, rows[min(number + 2 * _AHEAD, len(rows) - 1)])
-    row = rows[min(number + _AHEAD, len(rows) - 1)]
-    for entry in range(starts[row], starts[row + 1], 16):
-        prefetch(values, entry)
-        prefetch(columns, entry)
 
 
 @njit(cache=True, nogil=True)
@@ -110,10 +100,12 @@ def _multiply(
     products: np.ndarray,
 ) -> None:
     lanes = np.empty(LANES, np.float32)
-    for number, row in enumerate(rows):
-        _fetch(starts, columns, values, rows, number)
+    begins, ends = extents(starts, rows)
+    for number in range(len(rows)):
+        fetch(columns, begins, ends, number)
+        fetch(values, begins, ends, number)
         product = splat(float32(0))
-        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+        for entry in range(begins[number], ends[number]):
             product = product + splat(values[entry]) * load(vectors, columns[entry] * LANES)
         store(lanes, 0, product)
         for lane in range(len(products)):
@@ -132,9 +124,11 @@ def _lift(
 ) -> np.ndarray:
     """Other topics than the chosen share the last slot, whose weight and scale are nought."""
     shares, lifts = np.zeros(len(weights), np.float32), np.empty(len(rows), np.float32)
-    for number, row in enumerate(rows):
-        _fetch(starts, columns, values, rows, number)
-        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+    begins, ends = extents(starts, rows)
+    for number in range(len(rows)):
+        fetch(columns, begins, ends, number)
+        fetch(values, begins, ends, number)
+        for entry in range(begins[number], ends[number]):
             shares[slots[columns[entry]]] = values[entry]
         lifts[number] = take_lift(shares, weights, scales)
     return lifts

@@ -1,6 +1,5 @@
 """The hidden folder in which an index is built, and from which a stopped build carries on."""
 
-import json
 import logging
 import re
 import shutil
@@ -9,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
 from typing import Any
+
+import orjson
 
 from clir_topics.errors import InputError
 from clir_topics.storage.atomic import atomic_file
@@ -29,7 +30,7 @@ class Workspace:
     def __init__(self, output: Path, settings: Mapping[str, Any]) -> None:
         self.folder = beside(output, "unfinished")
         self._record = self.folder / "settings.json"
-        self._settings = json.loads(json.dumps(settings))
+        self._settings = orjson.loads(orjson.dumps(settings))
         self._started = monotonic()
 
     @property
@@ -40,7 +41,7 @@ class Workspace:
     def opened(self, resume: bool) -> Iterator["Workspace"]:
         """The folder goes when the block ends well, or when bad input stops a build with little to lose."""
         check_replaceable(self.folder, True, _is_workspace)
-        saved = json.loads(self._record.read_bytes()) if self._record.exists() else None
+        saved = orjson.loads(self._record.read_bytes()) if self._record.exists() else None
         resuming = resume and saved is not None
         if resuming:
             self._take_up(saved)
@@ -60,7 +61,7 @@ class Workspace:
     def record(self) -> None:
         """Note that all work so far is on disk."""
         with atomic_file(self._record, ours=Path.is_file) as stream:
-            json.dump({"settings": self._settings, "seconds": self.seconds}, stream)
+            stream.write(orjson.dumps({"settings": self._settings, "seconds": self.seconds}).decode())
 
     def refusal(self, changed: str) -> InputError:
         remedy = "repeat the first command, or delete this folder to start again"

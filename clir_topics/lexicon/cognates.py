@@ -6,12 +6,13 @@ from functools import cache
 import numpy as np
 from anyascii import anyascii
 from numba import njit
-from scipy import sparse
 
 from clir_topics.lexicon.table import Weights
 
 LEAST_OVERLAP = 0.4
 SHORTEST_PART = 3
+# A word with fewer of another's trigrams than this cannot reach that overlap.
+_LEAST_SHARE = LEAST_OVERLAP / (2 - LEAST_OVERLAP)
 
 # A trigram is three digits in base 29: the edge of a word, 26 letters, a numeral, anything else.
 _BASE, _EDGE, _NUMERAL, _OTHER = 29, 0, 27, 28
@@ -26,11 +27,10 @@ class Cognates:
 
     def __init__(self, words: Sequence[str]) -> None:
         self.words = words
-        trigrams, owners = _trigrams(_letters(words))
-        entries = sparse.coo_array((np.ones(len(owners), bool), (trigrams, owners)), (_BASE**3, len(words)))
-        self._by_trigram = entries.tocsr()
-        self._sizes = np.bincount(self._by_trigram.indices, minlength=len(words)).astype(np.int32)
-        text = _code_points(_lines(words))
+        lines = _lines(words)
+        starts, owners, self._sizes = _invert(*_trigrams(_ascii(lines)), len(words))
+        self._by_trigram = starts, owners
+        text = _code_points(lines)
         self._text = text, np.flatnonzero(text == ord("\n"))
 
     def translations(self, term: str) -> Weights:
@@ -41,25 +41,18 @@ class Cognates:
 
         Of several forms of a word, the nearest counts.
         """
-        index, nearest = self._by_trigram, dict[int, float]()
-        for form in forms:
-            ids, values = _alike(index.indptr, index.indices, self._sizes, _trigrams(_letters([form]))[0])
-            nearest |= {
-                i: max(value, nearest.get(i, 0)) for i, value in zip(ids.tolist(), values.tolist(), strict=True)
-            }
-        return Weights.of(list(nearest), list(nearest.values()))
+        return Weights(*_alike(*self._by_trigram, self._sizes, _letters(forms)))
 
     def containing(self, part: str) -> Weights:
         """The longer words that hold `part`, as compounds do, by the root of the share that it makes up."""
         if len(part) < SHORTEST_PART:
             return Weights.of()
-        index, trigrams = self._by_trigram, _trigrams(_letters([part]))[0][1:-1]
-        return Weights(*_containing(index.indptr, index.indices, trigrams, *self._text, _code_points(part)))
+        return Weights(*_containing(*self._by_trigram, _letters([part]), *self._text, _code_points(part)))
 
 
 @njit(cache=True, nogil=True)
 def _trigrams(text: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Every trigram of words that stand a line each, and the number of its word."""
+    """The distinct trigrams, 255 at most, of words that stand a line each, and the number of each one's word."""
     trigrams, owners = np.empty(len(text), np.int32), np.empty(len(text), np.int32)
     size, first, word, is_number = 0, 0, 0, False
     for place in range(1, len(text)):
@@ -69,36 +62,61 @@ def _trigrams(text: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             first, word, is_number = size, word + 1, False
             continue
         is_number |= digit == _NUMERAL
-        trigrams[size] = (_DIGITS[text[place - 1]] * _BASE + digit) * _BASE + _DIGITS[text[place + 1]]
-        owners[size] = word
-        size += 1
+        trigram = (_DIGITS[text[place - 1]] * _BASE + digit) * _BASE + _DIGITS[text[place + 1]]
+        is_new = size - first < 255
+        for earlier in range(first, size):
+            is_new &= trigrams[earlier] != trigram
+        trigrams[size], owners[size] = trigram, word
+        size += is_new
     return trigrams[:size], owners[:size]
 
 
 @njit(cache=True, nogil=True)
-def _alike(indptr: np.ndarray, indices: np.ndarray, sizes: np.ndarray, trigrams: np.ndarray) -> tuple[np.ndarray, ...]:
-    own, shared = np.unique(trigrams)[:255], np.zeros(len(sizes), np.uint8)
-    least = np.uint8(np.ceil(len(own) * LEAST_OVERLAP / (2 - LEAST_OVERLAP)))
-    found, size = np.empty(len(sizes) + 1, np.uint32), np.uint64(0)
-    for trigram in own:
-        for entry in range(np.uint64(indptr[trigram]), np.uint64(indptr[trigram + 1])):
-            word = found[size] = np.uint32(indices[entry])
-            shared[word] += 1
-            size += np.uint64(shared[word] == least)
-    words = found[:size]
-    dice = 2.0 * shared[words] / (len(own) + sizes[words])
+def _invert(trigrams: np.ndarray, owners: np.ndarray, num_words: int) -> tuple[np.ndarray, ...]:
+    """Where each trigram's words start, those words, and how many trigrams each word has."""
+    starts = np.zeros(_BASE**3 + 1, np.int64)
+    for trigram in trigrams:
+        starts[trigram + 1] += 1
+    starts = starts.cumsum()
+    words, places, sizes = np.empty(len(trigrams), np.uint32), starts.copy(), np.zeros(num_words, np.uint8)
+    for entry, trigram in enumerate(trigrams):
+        words[places[trigram]] = owners[entry]
+        places[trigram] += 1
+        sizes[owners[entry]] += 1
+    return starts, words, sizes
+
+
+@njit(cache=True, nogil=True)
+def _alike(indptr: np.ndarray, indices: np.ndarray, sizes: np.ndarray, forms: np.ndarray) -> tuple[np.ndarray, ...]:
+    trigrams, owners = _trigrams(forms)
+    own = np.bincount(owners)
+    shared = np.zeros((len(own), len(sizes)), np.uint8)
+    found, size = np.empty(shared.size + 1, np.int64), np.uint64(0)
+    for entry, trigram in enumerate(trigrams):
+        counts, least = shared[owners[entry]], np.uint8(np.ceil(own[owners[entry]] * _LEAST_SHARE))
+        for word in indices[indptr[trigram] : indptr[trigram + 1]]:
+            found[size] = word
+            counts[word] += 1
+            size += np.uint64(counts[word] == least)
+    words, dice = found[:size], np.zeros(size)
+    for place, word in enumerate(words):
+        for form in range(len(own)):
+            dice[place] = max(dice[place], 2.0 * shared[form, word] / (own[form] + sizes[word]))
+            shared[form, word] = 0  # it may have been found by two forms
     return words[dice >= LEAST_OVERLAP], dice[dice >= LEAST_OVERLAP] ** 3
 
 
 @njit(cache=True, nogil=True)
 def _containing(
-    indptr: np.ndarray, indices: np.ndarray, trigrams: np.ndarray, text: np.ndarray, ends: np.ndarray, part: np.ndarray
+    indptr: np.ndarray, indices: np.ndarray, letters: np.ndarray, text: np.ndarray, ends: np.ndarray, part: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Only the words with the rarest of the part's trigrams are read."""
-    rivals = indices[:0]
-    if len(trigrams):
-        rarest = trigrams[np.argmin(indptr[trigrams + 1] - indptr[trigrams])]
-        rivals = indices[indptr[rarest] : indptr[rarest + 1]]
+    rivals, fewest = indices[:0], len(indices) + 1
+    for trigram in _trigrams(letters)[0]:
+        is_inner = trigram // _BASE**2 != _EDGE and trigram % _BASE != _EDGE
+        if is_inner and indptr[trigram + 1] - indptr[trigram] < fewest:
+            rivals = indices[indptr[trigram] : indptr[trigram + 1]]
+            fewest = len(rivals)
     ids, values, size = np.empty(len(rivals), np.int64), np.empty(len(rivals)), 0
     for word in rivals:
         start, end = ends[word] + 1, ends[word + 1]
@@ -118,7 +136,11 @@ def _lines(words: Iterable[str]) -> str:
 
 
 def _letters(words: Iterable[str]) -> np.ndarray:
-    return np.frombuffer(_romanized(_lines(words)).encode("ascii"), np.uint8)
+    return _ascii(_lines(words))
+
+
+def _ascii(text: str) -> np.ndarray:
+    return np.frombuffer(_romanized(text).encode("ascii"), np.uint8)
 
 
 def _code_points(text: str) -> np.ndarray:

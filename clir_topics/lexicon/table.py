@@ -9,7 +9,6 @@ from numba import njit
 from scipy import sparse
 
 from clir_topics.corpus import Vocabulary
-from clir_topics.tokens import spans
 
 
 class Weights(NamedTuple):
@@ -33,9 +32,9 @@ class Weights(NamedTuple):
         """The sum of `parts`, with each id once."""
         parts = [part for part in parts if len(part.ids)]
         if not parts:
-            return cls.of()
-        ids, values = (np.concatenate(column) for column in zip(*parts, strict=True))
-        return cls.of(*_add_repeats(ids, values, ids.argsort(kind="stable")))
+            return NOTHING
+        ids, values = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+        return cls(*_add_repeats(*cls.of(ids, values)))
 
     @property
     def size(self) -> int:
@@ -64,18 +63,56 @@ class Weights(NamedTuple):
 
     def through(self, matrix: sparse.csr_array) -> "Weights":
         """This vector times `matrix`."""
-        entries, sizes = spans(matrix.indptr, self.ids)
-        return Weights.total([Weights.of(matrix.indices[entries], matrix.data[entries] * self.values.repeat(sizes))])
+        if not self.size:
+            return NOTHING
+        return Weights(*_multiply(matrix.indptr, matrix.indices, matrix.data, *Weights.of(*self)))
+
+
+NOTHING = Weights.of()
 
 
 @njit(cache=True, nogil=True)
-def _add_repeats(ids: np.ndarray, values: np.ndarray, order: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _multiply(
+    indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, rows: np.ndarray, factors: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    size = (indptr[rows + 1] - indptr[rows]).sum()
+    ids, values, size = np.empty(size, np.int64), np.empty(size), 0
+    for number, row in enumerate(rows):
+        for entry in range(indptr[row], indptr[row + 1]):
+            ids[size], values[size] = indices[entry], data[entry] * factors[number]
+            size += 1
+    return _add_repeats(ids, values)
+
+
+@njit(cache=True, nogil=True)
+def _add_repeats(ids: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     distinct, sums, size = np.empty(len(ids), np.int64), np.zeros(len(ids)), 0
-    for entry in order:
+    for entry in _order(ids):
         size += size == 0 or distinct[size - 1] != ids[entry]
         distinct[size - 1] = ids[entry]
         sums[size - 1] += values[entry]
     return distinct[:size], sums[:size]
+
+
+@njit(cache=True, nogil=True)
+def _order(ids: np.ndarray) -> np.ndarray:
+    """A stable argsort, byte by byte, of numbers from 0."""
+    order, spare, most, is_sorted = np.arange(len(ids)), np.empty(len(ids), np.int64), 0, True
+    for one in ids:
+        is_sorted &= one >= most
+        most = max(most, one)
+    shift = 0
+    while most >> shift and not is_sorted:
+        places = np.zeros(257, np.int64)
+        for one in ids:
+            places[(one >> shift & 255) + 1] += 1
+        places = places.cumsum()
+        for entry in order:
+            byte = ids[entry] >> shift & 255
+            spare[places[byte]] = entry
+            places[byte] += 1
+        order, spare, shift = spare, order, shift + 8
+    return order
 
 
 class Lexicon(Protocol):

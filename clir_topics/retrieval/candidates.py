@@ -1,38 +1,66 @@
 """Finds the few documents that are worth scoring, from rough estimates of all the scores.
 
-Each part of a score says what a document gains by being in each segment of the champion lists. The segments of the
-largest gains are added up, as far as a budget of postings goes. A document in several segments of one query term counts
-only the best, which is close to the logarithm of their sum.
+A score is roughly Σ_q weight(q)·curve(evidence for q), and each segment of the champion lists brings the same evidence
+to all its documents. The segments of the largest gains are added up, as far as a budget of postings goes.
 
-An estimate is 32 bits: the total, then the last query term that touched it, then that term's best gain so far.
+An estimate is 32 bits: the total, then the last query term that touched it, then the *level* that this term has reached
+on its curve.
 """
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit, uint32
+from numba import njit, uint32, uint64
 
-from clir_topics.index.champions import Champions, Segments
+from clir_topics.index.champions import Champions
 from clir_topics.index.term_index import LEVEL_LENGTHS, TermIndex
 from clir_topics.lexicon import Weights
 from clir_topics.models.simd import highest, prefetch
 
-# The postings that one part may add, in a collection of a million documents.
-POSTINGS = 400_000
+# The postings that a query's terms may add in a collection of a million documents, and those that feedback may.
+POSTINGS, FEEDBACK_POSTINGS = 400_000, 400_000
 # So many of a query term's translations and topics nominate candidates.
 NOMINATING_TERMS, NOMINATING_TOPICS = 16, 8
-_GAIN_BITS, _TERM_BITS = 10, 6
-_STRONGEST = 200
-_STRETCH = 32
+_LEVELS, _MARKS = 256, 64
+_STEP = _LEVELS * _MARKS
+# What the terms of a query can add to an estimate at most. The rest of its range is for the baseline and feedback.
+_SPAN = 2**29
+_STRETCH, _AHEAD = 32, 48
+
+
+class Curve:
+    """How a query term's gain grows with its evidence, up to `top`."""
+
+    def __init__(
+        self, gain: Callable[[np.ndarray], np.ndarray], inverse: Callable[[np.ndarray], np.ndarray], top: float
+    ):
+        self.gain, self._inverse, self.step = gain, inverse, top / _LEVELS
+
+    @cached_property
+    def sums(self) -> np.ndarray:
+        """The level that the evidence of two levels reaches together."""
+        evidence = self._inverse(np.arange(_LEVELS) * self.step)
+        levels = self.gain(evidence[:, None] + evidence) / self.step
+        return np.minimum(levels + 0.5, _LEVELS - 1).astype(np.uint8)
+
+
+LOGARITHM = Curve(np.log1p, np.expm1, 12)
+SATURATION = Curve(lambda evidence: evidence / (evidence + 1), lambda gain: gain / (1 - gain), 1)
 
 
 class Nomination(NamedTuple):
-    """What a document gains by being in each of the segments, and for which query term, by its number."""
+    """Lists of `champions` that stand for query terms. List i brings term q = terms[i] the evidence
+    lists.values[i]·lifts[q, kind]. Without a `curve`, a term has one list, and its gain is the logarithm.
+    """
 
-    segments: Segments
+    champions: Champions
+    lists: Weights
     terms: np.ndarray
-    gains: np.ndarray
+    weights: np.ndarray
+    lifts: np.ndarray
+    curve: Curve | None
 
     @classmethod
     def of(
@@ -41,107 +69,179 @@ class Nomination(NamedTuple):
         columns: Sequence[Weights],
         weights: np.ndarray,
         lifts: np.ndarray,
-        curve: Callable[[np.ndarray], np.ndarray] = np.log1p,
+        curve: Curve = LOGARITHM,
     ) -> "Nomination":
-        """Query term q gains weights[q]·curve(value·lifts[q, kind]) from the list of each of its `columns`' ids."""
-        ids, values = (np.concatenate(part) for part in zip(*columns, strict=True))
-        segments = lists.segments(ids)
-        terms = np.arange(len(columns)).repeat([column.size for column in columns])[segments.owners]
-        lifted = values.astype(np.float32)[segments.owners] * lifts[terms, segments.kinds]
-        return cls(segments, terms, weights[terms] * curve(lifted))
+        """Query term q has the lists `columns[q]`."""
+        chosen = Weights(*(np.concatenate(part) for part in zip(*columns, strict=True)))
+        terms = np.arange(len(columns)).repeat([column.size for column in columns])
+        return cls(lists, chosen, terms, weights, lifts, curve)
 
     @classmethod
-    def each(
-        cls, lists: Champions, chosen: Weights, scales: np.ndarray, shares: np.ndarray, first: int = 0
-    ) -> "Nomination":
-        """Each chosen list is a query term of its own, numbered from `first`: value·log(1 + scale·shares[kind])."""
-        owners, kinds, *_ = segments = lists.segments(chosen.ids)
-        lifts = np.log1p(scales[owners] * shares[kinds], dtype=np.float32)
-        return cls(segments, owners + first, chosen.values[owners] * lifts)
+    def each(cls, lists: Champions, chosen: Weights, scales: np.ndarray, shares: np.ndarray) -> "Nomination":
+        """Each chosen list adds value·log(1 + scale·shares[kind])."""
+        return cls(
+            lists,
+            Weights(chosen.ids, scales),
+            np.arange(chosen.size),
+            chosen.values,
+            np.tile(shares, (chosen.size, 1)),
+            None,
+        )
 
 
 class Estimates:
     """`baseline` gives the score of a document that matches nothing, by its length."""
 
     def __init__(
-        self, index: TermIndex, nominations: Sequence[Nomination], baseline: Callable[[np.ndarray], np.ndarray]
+        self,
+        index: TermIndex,
+        nominations: Sequence[Nomination],
+        baseline: Callable[[np.ndarray], np.ndarray],
+        effort: int,
     ) -> None:
-        self._budget = POSTINGS * max(len(index) / 1e6, 0.25) ** 0.6
-        self._unit = max((float(own.gains.max(initial=0)) for own in nominations), default=0) / _STRONGEST or 0.01
-        starts = baseline(LEVEL_LENGTHS) / self._unit
-        starts = (
-            np.clip(starts - starts[LEVEL_LENGTHS[:-1].searchsorted(index.mean_length)] + 2**13, 0, 2**14).astype(
-                np.uint32
-            )
-            << 16
-        )
-        self._estimates, self._terms = _start(index.length_levels, starts), 0
-        self.add(nominations)
+        self._growth = max(len(index) / 1e6, 0.25) ** 0.6
+        self._scale = _SPAN / (_most(nominations[:1]) or 1)
+        starts = baseline(LEVEL_LENGTHS) * self._scale
+        starts = np.clip(starts - starts[LEVEL_LENGTHS[:-1].searchsorted(index.mean_length)] + _SPAN, 0, 2 * _SPAN)
+        self._estimates = _start(index.length_levels, (starts // _STEP * _STEP).astype(np.uint32))
+        self._room = 2.0**32 - 3 * _SPAN
+        self._add(nominations, self._scale, POSTINGS, effort)
 
-    def add(self, nominations: Sequence[Nomination]) -> None:
-        if not nominations:
-            return
-        segments, terms, gains = zip(*nominations, strict=True)
-        starts, sizes = (np.concatenate([getattr(own, name) for own in segments]) for name in ("starts", "sizes"))
-        steps = np.clip(np.concatenate(gains) / self._unit + 0.5, 0, 2**_GAIN_BITS - 1).astype(np.int64)
-        postings = np.bincount(steps, sizes, 2**_GAIN_BITS)[::-1].cumsum()
-        least = max(2**_GAIN_BITS - 1 - postings.searchsorted(self._budget), 1)
-        numbers = np.concatenate(terms)
-        chosen = np.flatnonzero(steps >= least)
-        chosen = chosen[numbers[chosen].argsort(kind="stable")]
-        marks = (numbers[chosen] + self._terms) % (2**_TERM_BITS - 1) + 1
-        lists = segments[0].rows, segments[-1].rows, chosen >= len(terms[0])
-        _accumulate(
-            self._estimates,
-            *lists,
-            starts[chosen].astype(np.int64),
-            sizes[chosen].astype(np.int64),
-            marks,
-            steps[chosen],
-        )
-        self._terms += int(numbers.max(initial=0)) + 1
+    def add(self, nominations: Sequence[Nomination], effort: int) -> None:
+        """A further part of the score. One that would overflow the estimates is scaled down."""
+        most = _most(nominations) or 1
+        scale = min(self._scale, 0.9 * self._room / most)
+        self._room -= scale * most
+        self._add(nominations, scale, FEEDBACK_POSTINGS, effort)
 
     def best(self, count: int) -> np.ndarray:
-        """The rows of the `count` highest estimates, ascending. Of equal ones, the later."""
-        peaks = _peaks(self._estimates)
+        """The rows of the `count` highest estimates, best first. Of equal ones, the later."""
+        if self._peaks is None:
+            self._peaks = _peaks(self._estimates)
         # So many stretches reach this, so at least so many documents do.
-        least = np.partition(peaks, -count)[-count] >> 16 if len(peaks) > count else 0
-        keys = _reaching(self._estimates, peaks, int(least), count)
-        return np.sort(np.partition(keys, max(len(keys) - count, 0))[-count:] & 0xFFFFFFFF)
+        least = np.partition(self._peaks, -count)[-count] // _STEP if len(self._peaks) > count else 0
+        keys = _reaching(self._estimates, self._peaks, int(least), count)
+        keys.sort()
+        return keys[::-1][:count] & 0xFFFFFFFF
+
+    def _add(self, nominations: Sequence[Nomination], scale: float, postings: float, effort: int) -> None:
+        self.effort = effort
+        self._peaks: np.ndarray | None = None
+        if not nominations:
+            return
+        curve = nominations[0].curve or LOGARITHM
+        found = [own.champions.segments(own.lists, own.terms, own.lifts) for own in nominations]
+        starts, sizes, terms, evidence = map(np.concatenate, zip(*found, strict=True))
+        sources = np.arange(len(found), dtype=np.uint8).repeat([len(own[0]) for own in found])
+        levels = np.minimum(curve.gain(evidence) / np.float32(curve.step), _LEVELS - 1)
+        slopes = np.concatenate(
+            [
+                (own.weights * (scale * curve.step)).astype(np.float32)[segments[2]]
+                for own, segments in zip(nominations, found, strict=True)
+            ]
+        )
+        chosen = _within_budget(levels * slopes, sizes, postings * self._growth * effort)
+        rows = tuple(own.champions.rows for own in nominations)
+        if nominations[0].curve:
+            chosen = chosen[terms[chosen].argsort(kind="stable")]
+            _add_evidence(self._estimates, rows, chosen, sources, starts, sizes, terms, levels, slopes, curve.sums)
+        else:
+            _add_gains(self._estimates, rows, chosen, sources, starts, sizes, levels * slopes)
+
+
+def _most(nominations: Sequence[Nomination]) -> float:
+    return sum(float(own.weights.sum()) * (own.curve or LOGARITHM).step * _LEVELS for own in nominations)
 
 
 @njit(cache=True, nogil=True)
 def _start(levels: np.ndarray, starts: np.ndarray) -> np.ndarray:
     estimates = np.empty(len(levels), np.uint32)
-    for row in range(len(levels)):
+    for row in range(uint64(len(levels))):
         estimates[row] = starts[levels[row]]
     return estimates
 
 
 @njit(cache=True, nogil=True)
-def _accumulate(
-    estimates: np.ndarray,
-    first_rows: np.ndarray,
-    second_rows: np.ndarray,
-    is_second: np.ndarray,
+def _within_budget(gains: np.ndarray, sizes: np.ndarray, budget: float) -> np.ndarray:
+    """The segments of the largest gains, to within 6%, that first exhaust the budget."""
+    classes, postings = gains.view(np.uint32) >> 19, np.zeros(2**13, np.int64)
+    for segment in range(len(gains)):
+        postings[classes[segment]] += sizes[segment]
+    least, spent = 2**12, 0
+    while least > 1 and spent < budget:
+        least -= 1
+        spent += postings[least]
+    chosen, size = np.empty(len(gains) + 1, np.int64), 0
+    for segment in range(len(gains)):
+        chosen[size] = segment
+        size += classes[segment] >= least
+    return chosen[:size]
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _postings(
+    rows: tuple[np.ndarray, ...],
+    chosen: np.ndarray,
+    number: int,
+    sources: np.ndarray,
     starts: np.ndarray,
     sizes: np.ndarray,
-    marks: np.ndarray,
+) -> np.ndarray:
+    if number % _STRETCH == 0:
+        for later in chosen[number + _STRETCH : number + 2 * _STRETCH]:
+            prefetch(rows[sources[later]], starts[later])
+    segment, ahead = chosen[number], chosen[min(number + 2, len(chosen) - 1)]
+    for entry in range(16, min(sizes[ahead] + 16, 256), 16):
+        prefetch(rows[sources[ahead]], starts[ahead] + entry)
+    return rows[sources[segment]][starts[segment] : starts[segment] + sizes[segment]]
+
+
+@njit(cache=True, nogil=True)
+def _add_evidence(
+    estimates: np.ndarray,
+    rows: tuple[np.ndarray, ...],
+    chosen: np.ndarray,
+    sources: np.ndarray,
+    starts: np.ndarray,
+    sizes: np.ndarray,
+    terms: np.ndarray,
+    levels: np.ndarray,
+    slopes: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """A term's segments must come together."""
+    for number, segment in enumerate(chosen):
+        mark, slope = uint32((terms[segment] % (_MARKS - 1) + 1) * _LEVELS), uint32(slopes[segment])
+        level = uint64(levels[segment] + 0.5)
+        postings = _postings(rows, chosen, number, sources, starts, sizes)
+        last = uint64(len(postings) - 1)
+        for entry in range(min(last, uint64(_AHEAD))):
+            prefetch(estimates, postings[entry])
+        for entry in range(uint64(len(postings))):
+            prefetch(estimates, postings[min(entry + uint64(_AHEAD), last)])
+            estimate = estimates[postings[entry]]
+            before = uint32(estimate & (_STEP - 1) ^ mark)
+            before = uint32(before & (before - _LEVELS) >> 32)  # nought after another term, with no branch
+            after = sums[level, before]
+            total = (estimate & -_STEP) + slope * (after - before) + _STEP // 2
+            estimates[postings[entry]] = total & -_STEP | mark | after
+
+
+@njit(cache=True, nogil=True)
+def _add_gains(
+    estimates: np.ndarray,
+    rows: tuple[np.ndarray, ...],
+    chosen: np.ndarray,
+    sources: np.ndarray,
+    starts: np.ndarray,
+    sizes: np.ndarray,
     gains: np.ndarray,
 ) -> None:
-    for segment in range(len(starts)):
-        rows = second_rows if is_second[segment] else first_rows
-        if segment + 2 < len(starts):
-            prefetch(second_rows if is_second[segment + 2] else first_rows, starts[segment + 2])
-        mark, gain = uint32(marks[segment] << _GAIN_BITS), uint32(gains[segment])
-        for entry in range(np.uint64(starts[segment]), np.uint64(starts[segment] + sizes[segment])):
-            row = rows[entry]
-            estimate = estimates[row]
-            before = uint32(estimate & 0xFFFF ^ mark)
-            before = before * uint32(before < 2**_GAIN_BITS)
-            best = max(before, gain)
-            total = min(uint32((estimate >> 16) + best - before), uint32(0xFFFF))
-            estimates[row] = total << 16 | mark | best
+    for number, segment in enumerate(chosen):
+        gain = uint32(gains[segment])
+        postings = _postings(rows, chosen, number, sources, starts, sizes)
+        for entry in range(uint64(len(postings))):
+            estimates[postings[entry]] += gain
 
 
 @njit(cache=True, nogil=True)
@@ -158,13 +258,13 @@ def _peaks(estimates: np.ndarray) -> np.ndarray:
 @njit(cache=True, nogil=True)
 def _reaching(estimates: np.ndarray, peaks: np.ndarray, least: int, count: int) -> np.ndarray:
     """(total, row) as one number for each total above `least`, and for the last `count` that equal it."""
-    stretches = np.flatnonzero(peaks >= least << 16)[::-1]
+    stretches = np.flatnonzero(peaks >= least * _STEP)[::-1]
     keys, size, ties = np.empty(len(stretches) * _STRETCH + 1, np.int64), 0, 0
     for stretch in stretches:
-        if ties >= count and peaks[stretch] >> 16 == least:
+        if ties >= count and peaks[stretch] // _STEP == least:
             continue
         for row in range(stretch * _STRETCH, min((stretch + 1) * _STRETCH, len(estimates))):
-            total = int(np.int64(estimates[np.uint64(row)] >> 16))
+            total = int(np.int64(estimates[np.uint64(row)] // _STEP))
             keys[np.uint64(size)] = total << 32 | row
             size += total >= least
             ties += total == least

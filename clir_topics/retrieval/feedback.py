@@ -136,10 +136,7 @@ class Gains:
         nominations = [Nomination.each(self._index.champions, self._words, self._word_scales, shares)]
         if self._layer:
             topics = Weights(self._topics.ids - self._layer.last, self._topics.values)
-            first = self._words.size
-            nominations.append(
-                Nomination.each(self._layer.champions, topics, self._topic_scales, champions.SHARE, first)
-            )
+            nominations.append(Nomination.each(self._layer.champions, topics, self._topic_scales, champions.SHARE))
         return nominations
 
     def explain(self, row: int) -> list[TermExplanation]:

@@ -1,8 +1,24 @@
 """Picking the best of many scores."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 _SAMPLE_STEP = 16
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Hits hold no cycles, but making thousands sends Python's collector through all its objects again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def best(scores: np.ndarray, count: int) -> np.ndarray:

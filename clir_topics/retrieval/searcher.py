@@ -16,6 +16,7 @@ from clir_topics.retrieval.feedback import Feedback
 from clir_topics.retrieval.presets import PRESETS
 from clir_topics.retrieval.profile import Profile
 from clir_topics.retrieval.query import Query, QueryLike, as_query
+from clir_topics.retrieval.ranking import uncollected
 from clir_topics.retrieval.scorers.base import Hit, Scorer, Search, TermExplanation
 from clir_topics.retrieval.scorers.cosine import Cosine
 from clir_topics.retrieval.scorers.lucene import BM25
@@ -224,7 +225,8 @@ class TopicSearcher:
 
     def map(self, function: Callable[[Any], Any], queries: Iterable[Any], threads: int | None) -> list[Any]:
         """`function` of each query, on threads if the collection is large enough to gain by them."""
-        return map_threads(function, queries, threads if len(self.collection) >= _DOCUMENTS_FOR_THREADS else 1)
+        with uncollected():
+            return map_threads(function, queries, threads if len(self.collection) >= _DOCUMENTS_FOR_THREADS else 1)
 
     @property
     def docids(self) -> list[str]:

@@ -12,8 +12,12 @@ from clir_topics.retrieval.collection import Collection
 from clir_topics.retrieval.ranking import best
 from clir_topics.retrieval.scorers.base import Hit, Search, TermExplanation, unmoved
 
-# For k hits, LEAST_CANDIDATES + k·CANDIDATES_A_HIT documents are scored.
-LEAST_CANDIDATES, CANDIDATES_A_HIT = 600, 2
+# From 20 to 100 of the first hits are checked. A try scores SPARE candidates, and some more for each of those.
+CHECKED_HITS, SPARE, CANDIDATES_A_HIT = (20, 100), 300, 2
+# A try is enough if at most this share of the checked hits came from the worse half of the candidates.
+MOST_LATE = 0.02
+# Each try in turn reads so many times the postings, and scores so many times the candidates.
+TRIES = ((1, 1), (3, 3), (9, 9), (27, 27))
 _BLOCK_ROWS = 8192
 
 
@@ -36,41 +40,73 @@ class Shard:
 
     def __init__(self, index: TopicIndex, part: Part, pool: np.ndarray | None, earlier: "Shard | None" = None) -> None:
         self._index, self._part, self._pool, self._earlier = index, part, pool, earlier
-        self._pool_scores: np.ndarray | None = None
+        self._scored, self._scores, self._leaders = (
+            np.empty(0, np.int64),
+            np.empty(0, np.float32),
+            np.empty(0, np.int64),
+        )
         self._estimates: Estimates | None = None
+        self._taken = self._checked = 0
 
     def plus(self, part: Part) -> "Shard":
         return Shard(self._index, part, self._pool, self)
 
     def scores(self, rows: np.ndarray) -> np.ndarray:
-        if rows is self._pool and self._pool_scores is not None:
-            return self._pool_scores
-        blocks = [self._part.scores(rows[start : start + _BLOCK_ROWS]) for start in range(0, len(rows), _BLOCK_ROWS)]
-        scores = np.concatenate(blocks or [np.empty(0)], dtype=np.float32)
-        if self._earlier:
-            scores += self._earlier.scores(rows)
-        if rows is self._pool:
-            self._pool_scores = scores
+        """Those that `best` has computed are not computed again."""
+        if rows is self._scored:
+            return self._scores
+        if not len(self._scored):
+            return self._compute(rows)
+        places = self._scored[:-1].searchsorted(rows)
+        scores, new = self._scores[places], np.flatnonzero(self._scored[places] != rows)
+        scores[new] = self._compute(rows[new])
         return scores
 
     def best(self, k: int) -> tuple[np.ndarray, np.ndarray]:
         """The best rows and their scores, best first."""
-        rows = self._pool
-        if rows is None:
-            rows = self._estimate().best(LEAST_CANDIDATES + CANDIDATES_A_HIT * k)
-        top = best(scores := self.scores(rows), k)
-        return rows[top], scores[top]
+        if self._pool is not None or not self._try_candidates(k):
+            rows = self._index.rows if self._pool is None else self._pool
+            self._scored, self._scores = rows, self.scores(rows)
+        top = best(self._scores, k)
+        self._leaders = self._scored[top]
+        return self._leaders, self._scores[top]
 
     def explain(self, row: int) -> list[TermExplanation]:
         return [*(self._earlier.explain(row) if self._earlier else ()), *self._part.explain(row)]
 
-    def _estimate(self) -> Estimates:
-        if self._estimates is None:
+    def _compute(self, rows: np.ndarray) -> np.ndarray:
+        blocks = [self._part.scores(rows[start : start + _BLOCK_ROWS]) for start in range(0, len(rows), _BLOCK_ROWS)]
+        scores = np.concatenate(blocks or [np.empty(0)], dtype=np.float32)
+        if self._earlier:
+            scores += self._earlier.scores(rows)
+        return scores
+
+    def _try_candidates(self, k: int) -> bool:
+        """Score more and more, until their order foretells the first hits well. False if scoring all is as quick."""
+        checked, least = min(max(k, CHECKED_HITS[0]), CHECKED_HITS[1]), k + SPARE // 3
+        for effort, more in TRIES:
+            count = max(least, more * (SPARE + CANDIDATES_A_HIT * checked))
+            if count > len(self._index) / 2:
+                return False
+            if checked <= self._checked and count <= self._taken:
+                break
+            candidates = self._estimate(effort).best(count)
+            rows = _union(candidates, (self._earlier or self)._leaders, self._scored)
+            self._scored, self._scores, self._taken = rows, self.scores(rows), count
+            is_late = np.zeros(len(rows), bool)
+            is_late[rows.searchsorted(candidates[len(candidates) // 2 :])] = True
+            if checked <= self._checked or is_late[best(self._scores, checked)].mean() <= MOST_LATE:
+                break
+        self._checked = max(checked, self._checked)
+        return True
+
+    def _estimate(self, effort: int) -> Estimates:
+        if self._estimates is None or self._estimates.effort < effort:
             if self._earlier:  # its estimates are taken over, not copied
-                self._estimates, self._earlier._estimates = self._earlier._estimate(), None
-                self._estimates.add(self._part.nominate())
+                self._estimates, self._earlier._estimates = self._earlier._estimate(effort), None
+                self._estimates.add(self._part.nominate(), effort)
             else:
-                self._estimates = Estimates(self._index, self._part.nominate(), self._part.baseline)
+                self._estimates = Estimates(self._index, self._part.nominate(), self._part.baseline, effort)
         return self._estimates
 
 
@@ -128,6 +164,12 @@ class Summed:
     def explain(self, docid: str) -> list[TermExplanation]:
         number, row = self.collection.locate(docid)
         return self.shards[number].explain(row)
+
+
+def _union(*parts: np.ndarray) -> np.ndarray:
+    rows = np.concatenate(parts)
+    rows.sort()
+    return rows[np.append(True, rows[1:] != rows[:-1])]
 
 
 def as_hits(docids: Sequence[str], scores: np.ndarray, in_order: bool) -> list[Hit]:

@@ -117,7 +117,7 @@ def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
         raise InputError(f"there is no {kind} here; check the path", folder)
     damaged = InputError(f"this file is cut short or edited; copy or build the {kind} again", file)
     try:
-        manifest = json.loads(file.read_bytes())
+        manifest = orjson.loads(file.read_bytes())
         found, known = manifest["kind"], FORMAT_VERSIONS.get(manifest["kind"], 1)
         newer = manifest["format_version"] > known
     except (ValueError, KeyError, TypeError):
@@ -144,7 +144,7 @@ def is_bundle(folder: Path, kind: str | None = None) -> bool:
         return False
     entries = [entry for entry in folder.iterdir() if entry.name not in (MANIFEST, ".DS_Store")]
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest = orjson.loads((folder / MANIFEST).read_bytes())
         found, written = manifest["kind"], {*manifest["files"], *manifest["folders"]}
     except (OSError, ValueError, KeyError, TypeError):
         found, written = None, {entry.name for entry in entries if entry.suffix == ".npy" or entry.is_dir()}

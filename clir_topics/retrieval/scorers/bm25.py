@@ -16,7 +16,7 @@ from clir_topics.index import champions
 from clir_topics.index.forward import MOST_TERMS, WeightedCounts
 from clir_topics.lexicon import Weights
 from clir_topics.models.simd import LANES
-from clir_topics.retrieval.candidates import NOMINATING_TERMS, Nomination
+from clir_topics.retrieval.candidates import NOMINATING_TERMS, SATURATION, Nomination
 from clir_topics.retrieval.pair import Pair
 from clir_topics.retrieval.query import QueryTerm, Reading
 from clir_topics.retrieval.scorers.base import Evidence, Scorer, Search, TermExplanation
@@ -71,7 +71,7 @@ class _Saturated:
             return []
         strongest = [Weights(ids[:NOMINATING_TERMS], values[:NOMINATING_TERMS]) for ids, values in self._words]
         lifts = np.tile(champions.COUNT / self._half(champions.LENGTH), (len(strongest), 1))
-        return [Nomination.of(self._index.champions, strongest, self._weights, lifts, lambda tf: tf / (tf + 1))]
+        return [Nomination.of(self._index.champions, strongest, self._weights, lifts, SATURATION)]
 
     def explain(self, row: int) -> list[TermExplanation]:
         rows = np.array([row])

@@ -106,7 +106,7 @@ class DocumentModels:
             self.topics = pair.part(CollectionTopics) if mixture.collection_topics else pair.part(ModelTopics)
         self.word_weight = (1 - mixture.background) * mixture.lambda_
         self.topic_weight = (1 - mixture.background) * (1 - mixture.lambda_)
-        self.column, self.nominator = lru_cache(10_000)(self._column), Nominator(self)
+        self.column, self.nominator = lru_cache(10_000)(self._column), Nominator(self, PASSAGE_MU)
 
     def lengths(self, words: np.ndarray) -> np.ndarray:
         """With the extra occurrences of the first words."""
@@ -159,7 +159,7 @@ class QueryLikelihood:
         self._weights = np.array(list(weights.values()), np.float32)
         # A passage shows that words stand together, which one word cannot. This counts the words by their weight.
         words = self.length**2 / (self._weights @ self._weights or 1)
-        passage = float(models.passage * max(1 - 1 / words, 0)) if len(weights) > 1 else 0
+        self._passage = passage = float(models.passage * max(1 - 1 / words, 0)) if len(weights) > 1 else 0
         groups = (slice(start, start + LANES) for start in range(0, len(weights), LANES))
         self._groups = [_Group(models, self.columns[own], self._weights[own], passage) for own in groups]
 
@@ -169,10 +169,11 @@ class QueryLikelihood:
 
     def baseline(self, lengths: np.ndarray) -> np.ndarray:
         lengths = self._models.lengths(lengths)
-        return self._prior(lengths) + self._models.nominator.unmatched(self._terms, self._weights, lengths)
+        unmatched = self._models.nominator.unmatched(self._terms, self._weights, lengths)
+        return self._prior(lengths) + (1 - self._passage) * unmatched
 
     def nominate(self) -> list[Nomination]:
-        return self._models.nominator.nominate(self._terms, self._weights)
+        return self._models.nominator.nominate(self._terms, self._weights, self._passage)
 
     def explain(self, row: int) -> list[TermExplanation]:
         rows = np.array([row])
