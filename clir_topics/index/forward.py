@@ -93,20 +93,17 @@ def encode(codes: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 @njit(cache=True, nogil=True)
 def _decode(units: np.ndarray, starts: np.ndarray, rows: np.ndarray, terms: np.ndarray) -> tuple[np.ndarray, ...]:
-    most = 0
-    for row in rows:
-        most += starts[row + 1] - starts[row]
-    ids, offsets, size = np.empty(most, np.int32), np.zeros(len(rows) + 1, np.int64), 0
-    for number, row in enumerate(rows):
-        at = starts[row]
-        while at < starts[row + 1]:
-            code = np.int64(units[at])
-            if code >= DIRECT:
-                at += 1
-                code = code & 0xFFF | np.int64(units[at]) << 12
-            ids[size] = terms[code]
-            size += 1
-            at += 1
+    begins, ends = extents(starts, rows)
+    ids, offsets, size = np.empty(int((ends - begins).sum()), np.int32), np.zeros(len(rows) + 1, np.int64), uint64(0)
+    for number in range(len(rows)):
+        fetch(units, begins, ends, number)
+        before = uint64(0)
+        for at in range(begins[number], ends[number]):
+            unit = uint64(units[at])
+            if unit < DIRECT:
+                ids[size] = terms[before & uint64(0xFFF) | unit << uint64(12) if before >= DIRECT else unit]
+                size += uint64(1)
+            before = unit
         offsets[number + 1] = size
     return ids[:size], offsets
 

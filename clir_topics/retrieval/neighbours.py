@@ -41,7 +41,8 @@ class Smoothed:
         documents, scores = self._documents, self._scores
         if k > len(documents):
             others, theirs = self._ranking.best(k)
-            later = ~np.isin(others, documents, kind="sort")
+            first = np.sort(documents)
+            later = first[first[:-1].searchsorted(others)] != others
             documents, scores = np.concatenate([documents, others[later]]), np.concatenate([scores, theirs[later]])
         top = np.lexsort((documents, scores))[::-1][:k]
         return documents[top], scores[top]

@@ -1,61 +1,134 @@
-"""Time `fused`, with feedback, against Pyserini's BM25 `batch_search` with its hits read into Python.
+"""Time a cross-language search against BM25 with same-language queries, and compare it with exact search.
 
-    python -m scripts.benchmarks.search INDEX --topics en TOPICS.tsv --peer-topics TOPICS_IN_THE_INDEX_LANGUAGE.tsv
+    python -m scripts.benchmarks.search INDEX --topics en TOPICS --peer-topics TOPICS_IN_THE_INDEX_LANGUAGE
 
-Both sides open the same Lucene index, warm up on ten queries, and are timed on the rest, which they have not
-seen. The peer gets the human translations, since untranslated queries would match next to nothing.
+The peers get the human translations, since untranslated queries would match next to nothing. One is Lucene on the same
+index, as the scorer `bm25`, which fetches no stored fields. The other is bm25s with its numba backend, on the same
+terms. Each side warms up on the odd topics and is timed on the even ones, from a query's text to its docids. Ours
+starts each round with no memory of the even topics' words. The best of the rounds counts.
 """
 
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
+import numpy as np
 
-from clir_topics import TopicSearcher
-from clir_topics.formats import read_topics
-from clir_topics.resources import thread_count
+from clir_topics import TopicIndex, TopicSearcher
+from clir_topics.formats import read_topic_fields
+from clir_topics.retrieval.scorers.lucene import Saturation
 from scripts.benchmarks.indexing import measure
-from scripts.benchmarks.stock import StockSearcher
 
-WARM_UP = 10
+DEPTHS = (10, 1000)
+
+Run = Callable[[Sequence[Any], int, int], Any]
+
+
+def batch(searcher: TopicSearcher, queries: Sequence[Any], k: int, threads: int) -> list[list[Any]]:
+    return list(searcher.batch_search(queries, list(map(str, range(len(queries)))), k, threads).values())
+
+
+def with_bm25s(index: TopicIndex) -> Run:
+    """Its table of scores is filled from the index, in place of reading the collection again."""
+    import bm25s
+
+    saturation, counts, held = Saturation(), index.postings, index.document_counts
+    scores = (saturation.k1 * (1 - saturation.b + saturation.b * index.lengths / index.mean_length)).astype(np.float32)
+    scores = scores[counts.indices]
+    np.divide(counts.data, scores + counts.data.astype(np.float32), out=scores, dtype=np.float32)
+    scores *= np.log(1 + (len(index) - held + 0.5) / (held + 0.5)).astype(np.float32).repeat(held)
+    peer = bm25s.BM25(k1=saturation.k1, b=saturation.b, backend="numba")
+    peer.scores = {"data": scores, "indices": counts.indices, "indptr": counts.indptr, "num_docs": len(index)}
+    peer.vocab_dict, peer.nonoccurrence_array = {term: number for number, term in enumerate(index.terms)}, None
+    docids, reader = np.array(index.docids, object), index.reader
+
+    def run(queries: Sequence[Any], k: int, threads: int) -> Any:
+        terms = [[token.term for token in own] for own in reader.tokens_of([" ".join(q.values()) for q in queries])]
+        return docids[peer.retrieve(terms, k=k, n_threads=threads, show_progress=False).documents]
+
+    return run
+
+
+def milliseconds(start: Callable[[], Run], queries: Sequence[Any], k: int, threads: int) -> float:
+    run = start()
+    run(queries[::2], k, threads)
+    started = time.perf_counter()
+    run(queries[1::2], k, threads)
+    return 1000 * (time.perf_counter() - started) / len(queries[1::2])
+
+
+def time_commands(index: Path, options: Sequence[str], topics: Path, query: str) -> None:
+    search = [sys.executable, "-m", "clir_topics", "search", f"--index={index}", *options]
+    with tempfile.TemporaryDirectory() as scratch:
+        whole = measure([*search, f"--topics={topics}", f"--output={scratch}/run"])
+    for name, cost in {"--topics": whole, "--query": measure([*search, f"--query={query}"])}.items():
+        print(f"search {name}: {cost.seconds:.2f} s, {cost.peak_gigabytes:.2f} GB")
+
+
+def compare(start: Callable[..., TopicSearcher], queries: Sequence[Any], threads: int) -> None:
+    exact = batch(start(exact=True), queries, max(DEPTHS), threads)
+    for k in DEPTHS:
+        pairs = [(own, all) for own, all in zip(batch(start(), queries, k, threads), exact, strict=True) if all]
+        for top in (top for top in (10, 100, 1000) if top <= k):
+            held = np.mean([len(dict(own[:top]).keys() & dict(all[:top]).keys()) / top for own, all in pairs])
+            print(f"{k} hits hold {held:.1%} of the exact top {top}")
 
 
 @click.command(help=__doc__)
-@click.argument("index", type=click.Path(exists=True, path_type=Path))
+@click.argument("folder", metavar="INDEX", type=click.Path(exists=True, path_type=Path))
 @click.option("--topics", type=(str, Path), required=True, metavar="LANG FILE")
 @click.option("--peer-topics", type=Path, required=True)
-@click.option("--threads", type=int, help="[default: all usable cores]")
-def main(index: Path, topics: tuple[str, Path], peer_topics: Path, threads: int | None) -> None:
-    (language, path), threads = topics, thread_count(threads)
-    queries = read_topics(path, language=language)
-    # First, because a child's peak memory starts from its parent's.
-    search = [sys.executable, "-m", "clir_topics", "search", f"--index={index}", f"--topic-language={language}"]
-    with tempfile.TemporaryDirectory() as scratch:
-        whole = measure([*search, f"--topics={path}", f"--output={scratch}/run", f"--threads={threads}"])
-    one_off = measure([*search, f"--query={next(iter(queries.values()))}"])
+@click.option("--scorer", default="fused", show_default=True)
+@click.option("--dictionary", type=Path)
+@click.option("--threads", type=int, multiple=True, default=[1], show_default=True, help="Give it once for each table.")
+@click.option("--rounds", type=int, default=3, show_default=True)
+@click.option("--bm25s", is_flag=True, help="Time bm25s too.")
+@click.option("--commands", is_flag=True, help="Time `search --topics` and `search --query` too.")
+@click.option("--exact", type=int, default=0, help="Compare so many of the even topics with exact search.")
+def main(
+    folder: Path,
+    topics: tuple[str, Path],
+    peer_topics: Path,
+    scorer: str,
+    dictionary: Path | None,
+    threads: Sequence[int],
+    rounds: int,
+    bm25s: bool,
+    commands: bool,
+    exact: int,
+) -> None:
+    language, path = topics
+    queries = list(read_topic_fields(path, language=language).values())
+    if commands:  # first, because a child's peak memory starts from its parent's
+        options = [
+            f"--topic-language={language}",
+            f"--scorer={scorer}",
+            *[f"--dictionary={dictionary}"] * bool(dictionary),
+        ]
+        time_commands(folder, options, path, " ".join(queries[1].values()))
 
-    ours = TopicSearcher(index, language)
-    peer = StockSearcher(index, ours.indexes[0].analyzer)
-    sides = {
-        "fused": (queries, lambda part: ours.batch_search(list(part.values()), list(part), 1000, threads)),
-        "Pyserini BM25": (
-            read_topics(peer_topics, language=ours.indexes[0].language),
-            lambda part: peer.batch_search(part, 1000, threads),
-        ),
+    index = TopicIndex.open(folder)
+    translated = list(read_topic_fields(peer_topics, language=index.language).values())
+    ours = partial(TopicSearcher, index, language, scorer, dictionary=dictionary)
+    sides: dict[str, tuple[Callable[[], Run], list[Any]]] = {
+        scorer: (lambda: partial(batch, ours()), queries),
+        "Lucene": (lambda: partial(batch, TopicSearcher(index, index.language, "bm25")), translated),
     }
-    milliseconds = {}
-    for name, (texts, run) in sides.items():
-        items = list(texts.items())
-        run(dict(items[:WARM_UP]))
-        started = time.perf_counter()
-        run(dict(items[WARM_UP:]))
-        milliseconds[name] = 1000 * (time.perf_counter() - started) / (len(items) - WARM_UP)
-        print(f"{name}: {milliseconds[name]:.2f} ms a query on {len(ours.docids):,} documents, {threads} threads")
-    print(f"ratio: {milliseconds['Pyserini BM25'] / milliseconds['fused']:.1f}")
-    print(f"search --topics, {len(queries)} queries: {whole.seconds:.1f} s, {whole.peak_gigabytes:.2f} GB")
-    print(f"search --query: {one_off.seconds:.1f} s, {one_off.peak_gigabytes:.2f} GB")
+    if bm25s:
+        peer = with_bm25s(index)
+        sides["bm25s"] = lambda: peer, translated
+    for count in threads if rounds else ():
+        for k in DEPTHS:
+            times = np.min([[milliseconds(*side, k, count) for side in sides.values()] for _ in range(rounds)], axis=0)
+            cells = ", ".join(f"{name} {one:.2f}" for name, one in zip(sides, times, strict=True))
+            print(f"{len(index):,} documents, {count} threads, {k} hits, ms a query: {cells}", flush=True)
+    if exact:
+        compare(ours, queries[1::2][:: max(len(queries) // 2 // exact, 1)][:exact], max(threads))
 
 
 if __name__ == "__main__":

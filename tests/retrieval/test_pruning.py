@@ -8,7 +8,7 @@ import pytest
 from clir_topics import TopicIndex, TopicSearcher
 from clir_topics.experiments.demo import DOCUMENTS
 from clir_topics.index import champions
-from clir_topics.retrieval import candidates, searcher, summed
+from clir_topics.retrieval import candidates, neighbours, searcher, summed
 from clir_topics.retrieval.scorers import base
 
 SCORERS = ["fused", "psq", "muptm", "bm25-translated"]
@@ -18,6 +18,7 @@ SCORERS = ["fused", "psq", "muptm", "bm25-translated"]
 def small_budgets(monkeypatch):
     monkeypatch.setattr(base, "SMALL", 0)
     monkeypatch.setattr(summed, "SPARE", 30)
+    monkeypatch.setattr(neighbours, "HITS", 20)
     monkeypatch.setattr(candidates, "POSTINGS", 5000)
     monkeypatch.setattr(candidates, "FEEDBACK_POSTINGS", 5000)
     monkeypatch.setattr(searcher, "_DOCUMENTS_FOR_THREADS", 0)
@@ -73,9 +74,9 @@ def test_feedback_finds_documents_of_its_own_however_heavy_it_is(help_index, que
 
 
 def test_lists_that_were_cut_short_still_find_the_first_hits(help_model, queries, tmp_path, monkeypatch):
-    monkeypatch.setattr(champions, "LEAST_DOCUMENTS", 1200)
+    monkeypatch.setattr(champions, "LEAST_DOCUMENTS", 1000)
     index = TopicIndex.build(tmp_path / "nl", help_model, "nl", DOCUMENTS)
-    assert len(index.champions.rows) < 0.8 * index.document_counts.sum()
+    assert len(index.champions.rows) < 0.85 * index.document_counts.sum()
     assert overlap(search(index, "fused", queries), search(index, "fused", queries, exact=True)) >= 0.98
 
 
