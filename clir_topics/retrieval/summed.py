@@ -17,7 +17,7 @@ CHECKED_HITS, SPARE, CANDIDATES_A_HIT = (20, 100), 300, 2
 # A try is enough if at most this share of the checked hits came from the worse half of the candidates.
 MOST_LATE = 0.02
 # Each try in turn reads so many times the postings, and scores so many times the candidates.
-TRIES = ((1, 1), (3, 3), (9, 9), (27, 27))
+TRIES = ((1, 1), (1, 3), (4, 6), (16, 24))
 _BLOCK_ROWS = 8192
 
 

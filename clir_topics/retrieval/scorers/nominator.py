@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from clir_topics.retrieval.scorers.likelihood import DocumentModels
 
 # About how often a term of each kind stands in its document's best passage.
-IN_PASSAGE = 0.5 * champions.COUNT**0.5 * champions.LENGTH**-0.25
+IN_PASSAGE = 0.5 * champions.COUNT**0.5
 
 
 class _Sketch(NamedTuple):
