@@ -1,7 +1,6 @@
 """TREC runs: `query Q0 docid rank score tag`."""
 
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from clir_topics.formats.streams import output_bytes
 from clir_topics.formats.text import TextFile, open_text, quoted
 from clir_topics.formats.trec_columns import DIGITS, by_query, trec_rows
 from clir_topics.storage.atomic import atomic_file
-from clir_topics.storage.guard import StrPath
+from clir_topics.storage.guard import StrPath, is_stream
 
 _SIDECAR_STYLE = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 
@@ -55,12 +54,11 @@ def write_run(
     lines: Callable[[str, Mapping[str, float], str], str] | None = None,
 ) -> None:
     """Write each query's hits, best first, as `lines` or else TREC has them, and `sidecar` as `<path>.json`."""
-    is_pipe = Path(path).exists() and not Path(path).is_file()
     with output_bytes(path) as stream:
         for query, scores in run.items():
             stream.write((lines or query_lines)(str(query), scores, tag).encode())
         stream.flush()  # a full disk must show before the old sidecar is replaced
-        if sidecar is not None and not is_pipe:
+        if sidecar is not None and not is_stream(path):
             with atomic_file(f"{path}.json", binary=True) as settings:
                 settings.write(orjson.dumps(dict(sidecar), default=str, option=_SIDECAR_STYLE))
 

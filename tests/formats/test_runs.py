@@ -47,6 +47,12 @@ def test_a_run_has_trecs_columns_and_a_sidecar(tmp_path):
     assert json.loads((tmp_path / "a.run.json").read_text()) == {"index": str(tmp_path)}
 
 
+def test_a_run_sent_to_a_redirected_descriptor_has_no_sidecar(tmp_path):
+    with open(tmp_path / "a.run", "w") as redirected:
+        write_run(f"/dev/fd/{redirected.fileno()}", {"1": {"a": 1.0}}, "tag", {})
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["1 Q0 a 1 1.0 tag\n"]
+
+
 @pytest.mark.parametrize(
     ("scores", "tag", "cause"),
     [
