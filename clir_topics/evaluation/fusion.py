@@ -14,7 +14,8 @@ from clir_topics.evaluation.ranx_process import ask_ranx
 from clir_topics.evaluation.run_names import Runs, files_of, name_runs
 from clir_topics.evaluation.topic_ids import match_topic_ids, some
 from clir_topics.formats import trec_order, write_run
-from clir_topics.storage.guard import StrPath, check_outputs, file_digest, is_stream
+from clir_topics.storage.digests import file_digest
+from clir_topics.storage.guard import StrPath, check_outputs, is_stream
 from clir_topics.validation import check_fields, checked, flag
 from clir_topics.version import __version__
 
