@@ -18,8 +18,6 @@ from clir_topics.formats.text import TextFile, quoted
 from clir_topics.limits import MAX_DOCUMENT_CHARACTERS
 from clir_topics.storage.guard import StrPath
 
-log = logging.getLogger(__name__)
-
 Lines = Iterator[tuple[int, str]]
 
 _VARIANT = re.compile(r"""<tuv\b[^<>]*?lang\s*=\s*["']([^"'<>]*+)[^<>]*+>((?:[^<]++|<(?!/?tuv\b))*+)""")
@@ -85,7 +83,7 @@ def _column(file: TextFile, code: str, languages: Sequence[str]) -> Lines:
     if re.search(rf"(?<![a-z]){codes[1]}(_[a-z]+)?[-_]{codes[0]}(?![a-z])[^/]*$", file.name.lower()) and not header:
         codes[:2] = codes[1::-1]
         if code == codes[0]:
-            log.info("%s: as its name says, %s is read as the first column of text", file.name, code)
+            file.note(f"as its name says, {code} is read as the first column of text", level=logging.INFO)
     for line, cells in rows:
         if column is None:
             width = len(cells)

@@ -1,6 +1,5 @@
 """Documents, topics and qrels from ir_datasets, which is optional, and from Pyserini's catalogue."""
 
-import importlib.util
 import os
 import re
 from collections.abc import Iterator
@@ -21,18 +20,16 @@ def find_dataset(source: StrPath, part: str) -> Any:
     explicit = name.startswith(_PREFIX)
     if os.path.lexists(name) or not (explicit or re.fullmatch(r"\w[\w./-]*(?<!\.gz)", name)):
         return None
-    if not importlib.util.find_spec("ir_datasets"):
-        if explicit:
-            raise InputError("this needs ir_datasets; run: pip install ir_datasets", source)
-        return None
-    import ir_datasets
-
     try:
+        import ir_datasets
+
         dataset = ir_datasets.load(name.removeprefix(_PREFIX))
-    except KeyError:
-        if explicit:
-            raise InputError("ir_datasets has no such id; check it in their catalogue", source) from None
-        return None
+    except (ImportError, KeyError) as error:
+        if not explicit:
+            return None
+        if isinstance(error, ImportError):
+            raise InputError("this needs ir_datasets; run: pip install ir_datasets", source) from None
+        raise InputError("ir_datasets has no such id; check it in their catalogue", source) from None
     if not dataset.has(part):
         raise InputError(f"this data set has no {part}; name one of its subsets that has", source)
     return dataset

@@ -1,6 +1,5 @@
 """The documents of one file, in whichever format its content shows."""
 
-import logging
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
@@ -16,8 +15,6 @@ from clir_topics.formats.text import TextFile, quoted
 from clir_topics.formats.wikipedia import wikipedia_page
 from clir_topics.limits import MAX_DOCUMENT_CHARACTERS
 from clir_topics.normalization import normalize
-
-log = logging.getLogger(__name__)
 
 ONE_FILE = "if it holds both languages, give it as --corpus LANG,LANG=FILE"
 
@@ -87,7 +84,7 @@ def _layout(file: TextFile, line: int, record: dict[str, Any]) -> tuple[str, lis
         raise file.error(f'a document needs "id", and "contents" or "text", but this has {found}; rename them', line)
     for key in unread:
         if isinstance(record[key], str) and len(record[key]) > _PROSE_CHARACTERS and "/" not in record[key]:
-            log.warning('%s: %s is not read; to search it, name it "text" or "body"', file.name, quoted(key))
+            file.note(f'{quoted(key)} is not read; to search it, name it "text" or "body"')
     return id_name, text_keys, key_of
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
-from typing import NamedTuple
 
 from clir_topics.formats.languages import language_code
 from clir_topics.formats.records import DocumentRecord
@@ -14,13 +13,8 @@ from clir_topics.normalization import normalize
 from clir_topics.storage.guard import StrPath
 
 Page = tuple[str, str]  # a language and an id
-
-
-class LinkTable(NamedTuple):
-    """A row names one subject's page in each column's language, by id or by title."""
-
-    columns: list[Sequence[str]]
-    languages: list[str] | None  # of the columns, if the file says
+# Columns of ids or titles, by language if the file says. A row names the pages of one subject.
+LinkTable = dict[str, Sequence[str]] | list[Sequence[str]]
 
 
 class PageNames:
@@ -49,8 +43,9 @@ def read_links(path: StrPath, languages: Sequence[str], encoding: str | None) ->
         rows = [cells if len(cells) > 1 else cells[0].split() for _, cells in table]
     if not 2 <= max(map(len, rows), default=0) <= 1000:
         raise file.error("expected a column of page ids or titles for each language, parted by tabs")
-    named = header and [codes.get(_language_of(column_name(cell)), "") for cell in header]
-    return LinkTable(list(zip_longest(*rows, fillvalue="")), named)
+    columns: list[Sequence[str]] = list(zip_longest(*rows, fillvalue=""))
+    named = zip(header or (), columns, strict=False)
+    return {codes.get(_language_of(column_name(cell)), ""): column for cell, column in named} or columns
 
 
 def _language_of(name: str) -> str:
@@ -71,16 +66,15 @@ def _langlinks(file: TextFile, codes: Mapping[str, str]) -> LinkTable:
     own = codes[database[1]] if database else min(titles, key=lambda language: len(titles[language]))
     del titles[own]
     pages = list(dict.fromkeys(page for column in titles.values() for page in column))
-    return LinkTable([pages, *([column.get(page, "") for page in pages] for column in titles.values())], [own, *titles])
+    return {own: pages, **{code: [column.get(page, "") for page in pages] for code, column in titles.items()}}
 
 
 def resolve_links(table: LinkTable, names: Mapping[str, PageNames]) -> list[list[Page]]:
     """The pages of each row that finds at least two."""
-    if table.languages is None:
-        columns = _match_columns(table.columns, names)
+    if isinstance(table, list):
+        columns = _match_columns(table, names)
     else:
-        pairs = zip(table.languages, table.columns, strict=False)
-        columns = {language: names[language].find(column) for language, column in pairs if language in names}
+        columns = {language: names[language].find(column) for language, column in table.items() if language in names}
     rows = (zip(columns, row, strict=True) for row in zip(*columns.values(), strict=True))
     found = ([(language, docid) for language, docid in row if docid] for row in rows)
     return [pages for pages in found if len(pages) > 1]

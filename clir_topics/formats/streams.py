@@ -5,13 +5,13 @@ import gzip
 import io
 import lzma
 import re
-import tarfile
-import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from tarfile import TarError
 from typing import Any
+from zipfile import BadZipFile
 
 from clir_topics.downloads import local_path
 from clir_topics.errors import InputError
@@ -20,7 +20,6 @@ from clir_topics.storage.atomic import atomic_file
 from clir_topics.storage.guard import StrPath
 
 HEAD_BYTES = 2**18
-DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 _DECOMPRESSORS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2, rb"\xfd7zXZ": lzma}
 
 
@@ -34,11 +33,8 @@ class Meter:
     def add(self, count: int, name: str) -> None:
         self.count += count
         if self.packed and self.count > max(ARCHIVE_ALLOWANCE_BYTES, MAX_ARCHIVE_EXPANSION * self.packed.count):
-            raise InputError(
-                f"this expands more than {MAX_ARCHIVE_EXPANSION}-fold, which is the limit; "
-                "if you trust it, unpack it first",
-                name,
-            )
+            excess = f"this expands more than {MAX_ARCHIVE_EXPANSION}-fold, which is the limit"
+            raise InputError(f"{excess}; if you trust it, unpack it first", name)
 
 
 class _MeteredStream(io.RawIOBase):
@@ -49,16 +45,21 @@ class _MeteredStream(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        try:
+        with reporting_damage(self._name):
             count = self._stream.readinto(buffer)
-        except DAMAGE as error:
-            raise damaged(self._name, error) from None
         self._meter.add(count, self._name)
         return count
 
 
-def damaged(name: str, cause: object) -> InputError:
-    return InputError(f"this is damaged or cut short ({cause}); fetch it again", name)
+@contextmanager
+def reporting_damage(name: str) -> Iterator[None]:
+    """Each unpacker has errors of its own. A RuntimeError is zip's, for a password or an unknown compression."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, TarError, BadZipFile) as error:
+        raise InputError(f"this is damaged or cut short ({error}); fetch it again", name) from None
 
 
 def unreadable(error: OSError) -> InputError:

@@ -13,8 +13,6 @@ from clir_topics.formats.text import TextFile, quoted
 from clir_topics.limits import MAX_DOCUMENT_CHARACTERS
 from clir_topics.storage.guard import StrPath
 
-log = logging.getLogger(__name__)
-
 Row = tuple[int, list[str]]
 
 _HEADER_LINES = 10
@@ -53,7 +51,7 @@ def read_table(file: TextFile, is_header: Callable[[list[str]], bool]) -> tuple[
     lines = file.all_lines()
     for number, line in islice(lines, max(start - 1, 0)):
         if line.strip(f" {separator}"):
-            log.info("%s, line %d: %s stands above the header, and is not read", file.name, number, quoted(line))
+            file.note(f"{quoted(line)} stands above the header, and is not read", number, logging.INFO)
     rows = _rows(file, lines, separator)
     if not start:
         return None, rows
@@ -114,7 +112,7 @@ def without_captions(file: TextFile, rows: Iterator[Row]) -> Iterator[Row]:
     for line, cells in rows:
         if len(cells) == 1 or any(cells[1:]):
             return chain([(line, cells)], rows)
-        log.warning("%s, line %d: %s has no text, and is taken for a caption", file.name, line, quoted(cells[0]))
+        file.note(f"{quoted(cells[0])} has no text, and is taken for a caption", line)
     return rows
 
 

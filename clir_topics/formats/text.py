@@ -64,6 +64,9 @@ class TextFile:
     def error(self, message: str, line: int | None = None) -> InputError:
         return InputError(message, self.name, line)
 
+    def note(self, message: str, line: int | None = None, level: int = logging.WARNING) -> None:
+        log.log(level, "%s", self.error(message, line))
+
     def blocks(self, line_limit: int = MAX_LINE_CHARACTERS) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each with the number of its first. Only a line feed ends one, as for `wc -l`."""
         line, block = 1, self.head
@@ -98,7 +101,7 @@ class TextFile:
         if not self._is_bulk or (block.count(_BROKEN) > MAX_BROKEN_CHARACTERS and not self._is_forced):
             raise self.error(f"this line is not valid {codec}; mend it, or give the file's true --encoding", line)
         if not self._noted:
-            log.warning("%s, line %d: a character is not valid %s, and is left out", self.name, line, codec)
+            self.note(f"a character is not valid {codec}, and is left out", line)
         self._noted = True
         return block.replace(_BROKEN, "\ufffd")
 

@@ -82,14 +82,13 @@ def _records(source: TopicSource, language: str, encoding: str | None) -> list[T
         for name, fields in source.items():
             texts = fields.items() if isinstance(fields, Mapping) else [("title", fields)]
             records += topic_versions(None, str(name), [(key, str(text or ""), None) for key, text in texts])
-    elif dataset := find_dataset(source, "queries"):
-        records = list(dataset_topics(dataset, source))
-    elif topics := from_pyserini(source, "get_topics"):
-        records = sorted(_records(topics, language, None), key=lambda record: (len(record.id), record.id))
-    else:
-        with open_text(source, [language], encoding) as file:
-            records = list(file_topics(file))
-    return records
+        return records
+    if dataset := find_dataset(source, "queries"):
+        return list(dataset_topics(dataset, source))
+    if topics := from_pyserini(source, "get_topics"):
+        return sorted(_records(topics, language, None), key=lambda record: (len(record.id), record.id))
+    with open_text(source, [language], encoding) as file:
+        return list(file_topics(file))
 
 
 def _in_language(records: list[TopicRecord], language: str, source: StrPath) -> list[TopicRecord]:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 
 from clir_topics.errors import InputError
@@ -38,14 +37,14 @@ class _Collections:
     def documents(self, language: str) -> Iterator[Document]:
         first_of = link_groups(self.links)
         for record in self.records(language):
-            if not self.links and len(self.paths) > 1 and record.is_wikipedia:
+            if self.links:
+                if (page := (language, record.id)) in first_of or not record.is_wikipedia:
+                    yield Document(":".join(first_of.get(page, page)), record.text, record.label)
+            elif record.is_wikipedia and len(self.paths) > 1:
                 remedy = "pass --links to give their alignment"
                 raise InputError(f"Wikipedia's page ids differ between languages; {remedy}", self.paths[language])
-            page = (language, record.id)
-            if not self.links:
+            else:
                 yield Document(record.id, record.text, record.label)
-            elif page in first_of or not record.is_wikipedia:
-                yield Document(":".join(first_of.get(page, page)), record.text, record.label)
 
 
 def read_training(
@@ -70,7 +69,7 @@ def read_training(
     if links:
         _align_links([corpus for corpus in corpora if isinstance(corpus, _Collections)], as_list(links), encoding)
     codes = dict.fromkeys(code for languages, _ in sources for code in languages.split(","))
-    return {code: chain.from_iterable(_documents(corpora, code)) for code in codes}
+    return {code: _documents(corpora, code) for code in codes}
 
 
 def _group(sources: Sequence[tuple[str, StrPath]]) -> list[dict[str, StrPath]]:
@@ -101,12 +100,12 @@ def _corpus(paths: dict[str, StrPath], line_parallel: bool, encoding: str | None
     return Bitext(paths, encoding) if plain else _Collections(paths, encoding)
 
 
-def _documents(corpora: list[Bitext | _Collections], language: str) -> Iterator[Iterator[Document]]:
+def _documents(corpora: list[Bitext | _Collections], language: str) -> Iterator[Document]:
     for number, corpus in enumerate(corpora, 1):
         if language in corpus.paths:
             documents = corpus.documents(language)
             scoped = (Document(f"{number}:{docid}", text, label) for docid, text, label in documents)
-            yield scoped if len(corpora) > 1 else documents
+            yield from scoped if len(corpora) > 1 else documents
 
 
 def _is_plain_file(path: StrPath, encoding: str | None) -> bool:
