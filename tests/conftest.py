@@ -45,3 +45,23 @@ def clir():
     before = logger.handlers, logger.level, logger.propagate
     yield lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
     logger.handlers, logger.level, logger.propagate = before
+
+
+@pytest.fixture(scope="session")
+def bare_index(tmp_path_factory):
+    """The same documents as `help_index`, with no model."""
+    from clir_topics import TopicIndex
+    from clir_topics.experiments.demo import DOCUMENTS
+
+    return TopicIndex.build(tmp_path_factory.mktemp("bare") / "nl", None, "nl", DOCUMENTS)
+
+
+@pytest.fixture(scope="session")
+def help_dictionary(help_model, tmp_path_factory):
+    """An unweighted English-Dutch dictionary, from the model's surer translations."""
+    from clir_topics.applications import Translator
+
+    entries = [entry for entry in Translator(help_model, "en", "nl").entries(3) if entry[2] > 0.15]
+    path = tmp_path_factory.mktemp("dictionary") / "en-nl.tsv"
+    path.write_text("".join(f"{one}\t{other}\n" for one, other, _ in entries if (one + other).isalpha()), "utf-8")
+    return path

@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from scipy import sparse
 from clir_topics.corpus import Vocabulary
 from clir_topics.errors import InputError
 from clir_topics.formats import DictionaryTable, read_dictionary_table
+from clir_topics.lexicon.phrases import phrases_of
 from clir_topics.lexicon.psq import accented_terms, psq_form
 from clir_topics.lexicon.table import Weights
 from clir_topics.lucene import Analyzer, AnalyzerSpec
@@ -28,7 +29,7 @@ logger = logging.getLogger(__name__)
 class Side(NamedTuple):
     """A language as far as it is known: its analyzer and, from an index or a model, its terms.
 
-    `has` tells which of some terms exist, and `counts` gives the commonest with their frequencies.
+    `has` tells how often each of some terms occurs, and `counts` gives the commonest with their frequencies.
     """
 
     analyzer: Analyzer
@@ -40,7 +41,7 @@ class Side(NamedTuple):
         """A language of a model."""
         return cls(
             Analyzer(spec, lambda term: words.ids([term])[0] >= 0),
-            lambda terms: words.ids(terms) >= 0,
+            lambda terms: np.where((ids := words.ids(terms)) < 0, 0, np.maximum(words.counts[ids], 1)),
             lambda: dict(zip(words.terms, words.counts.tolist(), strict=True)),
         )
 
@@ -50,7 +51,7 @@ class Dictionary:
 
     def __init__(self, table: DictionaryTable, source: Side, target: Side) -> None:
         self.table = table
-        sides = [_phrases(table.sources, source.analyzer), _phrases(table.targets, target.analyzer)]
+        sides = [phrases_of(table.sources, source.analyzer), phrases_of(table.targets, target.analyzer)]
         self.is_bare = table.is_psq and psq_form(letters := " ".join(table.targets)) == letters
         if self.is_bare:
             guesses = accented_terms(table.targets, target.analyzer, target.counts())
@@ -103,22 +104,25 @@ def open_dictionary(
     sample = [entry for entry in sample if entry[0].lower() != entry[1].lower()]
 
     def known(column: int, side: Side) -> np.ndarray:
+        """How often each entry's rarest term occurs."""
         if side.has is None:
-            return np.ones(len(sample), bool)
+            return np.ones(len(sample))
         terms, _, _, offsets = side.analyzer.columns([entry[column] for entry in sample])
-        missing = np.concatenate([[0], np.cumsum(~side.has(terms))])
-        return (np.diff(offsets) > 0) & (np.diff(missing[offsets]) == 0)
+        return np.minimum.reduceat(np.append(side.has(terms), np.inf), offsets[:-1], dtype=float).clip(
+            max=np.where(np.diff(offsets), np.inf, 0)
+        )
 
     as_source = [known(column, source) for column in (0, 1)]
     fits = {
-        (number, turned): np.count_nonzero(as_source[turned] & known(1 - turned, target))
+        (number, turned): np.sqrt(known(1 - turned, target)) * (as_source[turned] > 0)
         for turned in (0, 1)
         for number, target in enumerate(targets)
     }
+    # Documents quote many words of other languages, but seldom, so commoner words count for more.
     # A few words that both languages happen to have must not turn a short list round. PSQ's run from the documents.
-    number, turned = max(fits, key=lambda way: (fits[way] + 0.1) * (1.5 if way[1] == table.is_psq else 1))
+    number, turned = max(fits, key=lambda way: (fits[way].sum() + 0.1) * (1.5 if way[1] == table.is_psq else 1))
     recognised = max(map(np.count_nonzero, as_source)) if source.has else 0
-    if recognised >= _ENOUGH_TO_JUDGE and fits[number, turned] < _LEAST_FIT * recognised:
+    if recognised >= _ENOUGH_TO_JUDGE and np.count_nonzero(fits[number, turned]) < _LEAST_FIT * recognised:
         raise InputError(
             f"this does not look like a dictionary between {own} and {' or '.join(others)}; "
             "check its languages and encoding",
@@ -127,11 +131,6 @@ def open_dictionary(
     if turned and not table.is_psq:
         logger.warning("%s translates from %s to %s, so it is read the other way round.", path, others[number], own)
     return number, table.turned() if turned else table
-
-
-def _phrases(texts: Sequence[str], analyzer: Analyzer) -> list[str]:
-    terms, _, _, offsets = analyzer.columns(texts)
-    return [" ".join(terms[start:end]) for start, end in pairwise(offsets.tolist())]
 
 
 def _numbered(phrases: list[str]) -> tuple[dict[str, int], np.ndarray]:

@@ -1,25 +1,34 @@
 """The pairs of words that a transliteration is learned from: a bounded sample, with the likeliest names first."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
+from scipy import sparse
 
+from clir_topics.corpus import Vocabulary
 from clir_topics.lexicon.dictionary import Dictionary
 from clir_topics.lexicon.table import Weights
 from clir_topics.lexicon.transliteration import is_spellable
-
-if TYPE_CHECKING:
-    from clir_topics.training import Model
 
 MOST_PAIRS = 8000
 _LINKS = 6
 
 
+class Learned(Protocol):
+    """The part of a model that translates."""
+
+    @property
+    def vocabularies(self) -> Mapping[str, Vocabulary]: ...
+
+    @property
+    def lexicons(self) -> Mapping[tuple[str, str], sparse.csr_array]: ...
+
+
 def name_pairs(
     dictionaries: Sequence[Dictionary],
-    model: "Model | None",
+    model: Learned | None,
     way: tuple[str, str],
     unspaced: Collection[str],
     stems: bool = True,
@@ -43,7 +52,7 @@ def _listed(dictionary: Dictionary, capitals: bool, stems: bool) -> Iterator[tup
         yield table.sources[row].lower(), term if stems and " " not in term else table.targets[column].lower()
 
 
-def _learned(model: "Model", way: tuple[str, str], unspaced: Collection[str], stems: bool) -> Iterator[tuple[str, str]]:
+def _learned(model: Learned, way: tuple[str, str], unspaced: Collection[str], stems: bool) -> Iterator[tuple[str, str]]:
     """Words and their best translations, first those on which both directions agree. Overlapping terms are joined."""
     table = model.lexicons[way].multiply(model.lexicons[way[::-1]].T).tocsr()
     source, target = (model.vocabularies[code] for code in way)

@@ -5,9 +5,9 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
 
 from clir_topics.formats import DictionaryEntry
+from clir_topics.lexicon.phrases import phrases_of
 from clir_topics.lucene import Analyzer
 
 # A stemmer looks at a word's last letters, so only their accents can change where it cuts.
@@ -18,6 +18,10 @@ _ACCENTS_A_LETTER = 3
 def psq_form(text: str) -> str:
     text = text.lower()
     return text.translate({ord(letter): _bare(letter) for letter in set(text)})
+
+
+def psq_forms(terms: Sequence[str]) -> list[str]:
+    return psq_form("\n".join([*terms, ""])).split("\n")[:-1]
 
 
 def psq_entries(entries: Iterable[DictionaryEntry], counts: Mapping[str, int]) -> Iterator[DictionaryEntry]:
@@ -37,15 +41,16 @@ def psq_entries(entries: Iterable[DictionaryEntry], counts: Mapping[str, int]) -
 
 def accented_terms(words: Sequence[str], analyzer: Analyzer, counts: Mapping[str, int]) -> list[str | None]:
     """For each of PSQ's words, the commonest term in `counts` that it could give with its accents put back."""
-    known = {psq_form(term): term for term in sorted(counts, key=counts.__getitem__)}
+    by_count = sorted(counts, key=counts.__getitem__)
+    known = dict(zip(psq_forms(by_count), by_count, strict=True))
     accents = _accents(counts)
     guesses = [
         (number, guess) for number, word in enumerate(words) for guess in (word, *_with_an_accent(word, accents))
     ]
-    terms, _, _, offsets = analyzer.columns([guess for _, guess in guesses])
+    terms = phrases_of([guess for _, guess in guesses], analyzer)
     found: list[str | None] = [None] * len(words)
-    for (number, _), (start, end) in zip(guesses, pairwise(offsets.tolist()), strict=True):
-        term = known.get(psq_form(terms[start])) if end == start + 1 else None
+    for (number, _), bare in zip(guesses, psq_forms(terms), strict=True):
+        term = known.get(bare)
         if term and counts[term] > counts.get(found[number] or "", 0):
             found[number] = term
     return found

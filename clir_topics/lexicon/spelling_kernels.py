@@ -149,7 +149,7 @@ def spell(
     for state in np.flatnonzero(scores[places]):
         link, term = states[places, state, 3], states[places, state, 0]
         while term >= 0:
-            found.append((state, term))
+            found.append((int(state), term))
             link, term = links[link]
     return np.array([state for state, _ in found]), np.array([term for _, term in found]), scores[places]
 

@@ -66,7 +66,8 @@ def learn_units(pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], float
         live = live[belief > 1e-6 * (turn >= _ROUNDS // 2)]
     kept = counts > 0.3
     spelled = ((signs.string[a : a + n], letters.string[b : b + m]) for a, n, b, m in units[kept].tolist())
-    return {unit[::order]: p for unit, p in zip(spelled, (counts[kept] / counts.sum()).tolist(), strict=True)}
+    shares = zip(spelled, (counts[kept] / counts.sum()).tolist(), strict=True)
+    return {(one, other) if order == 1 else (other, one): share for (one, other), share in shares}
 
 
 def _by_chance(signs: Text, letters: Text, longest: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

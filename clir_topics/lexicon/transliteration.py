@@ -48,7 +48,7 @@ class Transliterator:
         """
         owners, terms, odds = self._search(word, MARGIN / (1 + is_name))
         shares = odds / (odds.sum() + 1)
-        best = Weights.ranked(shares, np.count_nonzero(shares > 0.01))
+        best = Weights.ranked(shares, int((shares > 0.01).sum()))
         return [(terms[owners == number][::-1], float(shares[number])) for number in best]
 
     def name_around(self, part: str, text: str) -> str:

@@ -109,7 +109,10 @@ def _side(index: TopicIndex) -> Side:
         ids, terms = index.common_terms
         return dict(zip(terms, index.term_counts[ids].tolist(), strict=True))
 
-    return Side(index.reader, lambda terms: index.vocabulary.find(terms) >= 0, counts)
+    def has(terms: Sequence[str]) -> np.ndarray:
+        return np.where((ids := index.vocabulary.find(terms)) < 0, 0, index.term_counts[ids])
+
+    return Side(index.reader, has, counts)
 
 
 def _model_side(index: TopicIndex) -> Side:

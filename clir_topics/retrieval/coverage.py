@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from clir_topics.errors import InputError
-from clir_topics.retrieval.query import Query
+from clir_topics.retrieval.pair import Pair
+from clir_topics.retrieval.query import Query, Reading
 from clir_topics.retrieval.searcher import TopicSearcher
+from clir_topics.retrieval.sources.listed import Listed
 from clir_topics.training import Model
 
-_ENOUGH_TO_JUDGE = 40
+_ENOUGH_TO_JUDGE, _LARGE = 40, 2000
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +35,7 @@ def check_queries(searcher: TopicSearcher, queries: Sequence[Query], read: Seque
     """Report `coverage`, and refuse many queries that are clearly in another of the model's languages."""
     if not searcher.settings.preset.sources.weights:
         return {}
-    counts = coverage(searcher, read or searcher.read(queries))
+    counts = coverage(searcher, read := read or searcher.read(queries))
     terms, language = counts["terms"], searcher.topic_language
     if searcher.model and language in searcher.model.languages:
         shares = {code: _known_share(searcher.model, queries, code) for code in searcher.model.languages}
@@ -44,7 +46,9 @@ def check_queries(searcher: TopicSearcher, queries: Sequence[Query], read: Seque
             if terms >= _ENOUGH_TO_JUDGE and shares[likeliest] > 0.7:
                 raise InputError(f"the {problem}")
             logger.warning("The %s.", problem)
-    for pair in searcher.pairs:
+    for number, pair in enumerate(searcher.pairs):
+        if pair.dictionaries and not (pair.model or any(one.translations for one in queries)):
+            _check_dictionaries(pair, [query[number] for query in read])
         if not (pair.is_monolingual or pair.model or pair.dictionaries or any(one.translations for one in queries)):
             logger.warning(
                 "Nothing translates %s into %s, so only words that are spelled alike can match. "
@@ -57,6 +61,19 @@ def check_queries(searcher: TopicSearcher, queries: Sequence[Query], read: Seque
     if terms >= _ENOUGH_TO_JUDGE and counts["none"] > terms / 2:
         logger.warning("Most query terms match nothing; check the languages and encodings of topics and dictionaries.")
     return counts
+
+
+def _check_dictionaries(pair: Pair, readings: Sequence[Reading]) -> None:
+    """With no model, only the queries can tell a dictionary of other languages. Names and short lists tell nothing."""
+    terms = {term for reading in readings for term in reading.terms if term.word.isalpha() and not term.has_capital}
+    sizes = len(pair.index.vocabulary), sum(len(dictionary.table) for dictionary in pair.dictionaries)
+    if len(terms) >= _ENOUGH_TO_JUDGE and min(sizes) >= _LARGE:
+        translated = sum(pair.part(Listed).said(term).size > 0 for term in terms)
+        if translated < len(terms) / 10:
+            raise InputError(
+                f"the dictionary translates {translated} of {len(terms)} query words into words of the index; check "
+                f"that it is between {pair.language.code} and {pair.index.language}, and check --topic-language"
+            )
 
 
 def _known_share(model: Model, queries: Sequence[Query], language: str) -> float:

@@ -39,7 +39,7 @@ class Pair:
     def read(self, queries: Sequence[Query]) -> list[Reading]:
         own, reader = self.language.side.analyzer, self.index.reader
         texts = [field for query in queries for field in fields_of(query.text)]
-        fields = map(self._with_runs, self._with_phrases(read_terms(texts, own, reader)))
+        fields = (self._with_runs(terms) for terms in self._with_phrases(read_terms(texts, own, reader)))
         if self.model and self.model.settings["method"] == "bitam":
             fields = ([term._replace(context=tuple(each.term for each in own)) for term in own] for own in fields)
         others = [field for query in queries for text in query.translations for field in fields_of(text)]

@@ -44,6 +44,8 @@ def search_topics(
     fields of `TopicSet`, such as `fields` and `translated_topics`, and of `RunForm`, such as `max_passage`.
     """
     form = searcher.sidecar.form.updated(reading)
+    if topics is None and searcher.sidecar.reranked:
+        raise InputError("this run was made by `rerank`; repeat it with that, or give --topics", searcher.sidecar.path)
     size = checked(batch_size or _BATCH_QUERIES, Annotated[int, Meta(ge=1)], "batch_size")
     topic_set = TopicSet.of(searcher, topics, **reading)
     _protect(searcher, output, topic_set.inputs)

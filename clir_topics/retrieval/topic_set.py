@@ -91,11 +91,14 @@ class TopicSet:
             raise InputError("translated topics need documents in one other language than the topics'", path)
         language, source = languages.pop(), self.translation_source
         offered = topic_sources(path, language=language, encoding=self.encoding)
+        if source and not offered:
+            remedy = "leave out --translation-source, which chooses within a NeuCLIR or HC4 file"
+            raise InputError(f"this has no named translations into {language}; {remedy}", path)
         if offered and source is None:
             source = "machine"
             logger.info("%s: using its machine translations; --translation-source chooses others.", path)
         try:
-            return self._read(path, language, self.fields, source if offered else None)
+            return self._read(path, language, self.fields, source)
         except InputError as error:
             message = str(error).replace("--topic-source", "--translation-source")
             raise InputError(
