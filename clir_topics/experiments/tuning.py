@@ -1,7 +1,7 @@
 """Choosing a scorer's settings on the user's judgments, and measuring the choice on queries it has not seen."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -13,17 +13,18 @@ from clir_topics.formats import read_qrels
 from clir_topics.progress import progress_bar
 from clir_topics.retrieval import Settings, TopicSearcher
 from clir_topics.retrieval.coverage import check_queries
-from clir_topics.retrieval.feedback import Feedback
+from clir_topics.retrieval.feedback import Feedback, Relevance
 from clir_topics.retrieval.parameters import FACTORS, Tried
-from clir_topics.retrieval.scorers.base import Scorer
+from clir_topics.retrieval.scorers.base import Prepared
 from clir_topics.retrieval.summed import Summed
 from clir_topics.retrieval.topic_set import TopicSet
 from clir_topics.storage.guard import StrPath, check_outputs
 
 # Settings are compared by how they order so many of a topic's first hits under the untuned ones.
-_POOL = 200
+_POOL = 100
 # A change is tried on so many topics first, then on twice as many, for as long as it may still win.
 _FIRST_HEAT = 40
+_OF_FEEDBACK = {field.name for field in fields(Relevance)}
 
 
 @dataclass(frozen=True)
@@ -131,6 +132,7 @@ class _Objective:
         self._searcher, self._queries, self._relevant = searcher, queries, relevant
         self._hits, self._threads = hits, threads
         self._with = lru_cache(64)(searcher.with_settings)
+        self._untuned_first = lru_cache(1000)(lambda topic: self._first(searcher.settings, topic))
         self._known = cache(lambda settings: np.full(len(queries), np.nan))
         found = [[hit.docid for hit in own] for own in searcher.rank(queries, hits, threads)]
         self.untuned = np.array(list(map(self._precision, range(len(queries)), found)))
@@ -148,15 +150,26 @@ class _Objective:
         """That within each topic's pool. It is needed for dozens of settings, and is remembered."""
         known = self._known(settings)
         for topic in topics[np.isnan(known[topics])].tolist():
-            known[topic] = self._estimate(self._with(settings).scorer, topic) if len(self._pools[topic]) else 0
+            known[topic] = self._estimate(settings, topic) if len(self._pools[topic]) else 0
         return known[topics]
 
-    def _estimate(self, scorer: Scorer, topic: int) -> float:
+    def _first(self, settings: Settings, topic: int) -> Prepared:
+        """The ranking before any feedback."""
+        scorer = self._with(settings).scorer
         prepared = (scorer.first if isinstance(scorer, Feedback) else scorer).prepare(self._queries[topic])
-        if not isinstance(prepared, Summed):
-            return self._precision(topic, [hit.docid for hit in prepared.top(min(self._hits, _POOL))])
-        pooled = prepared.within(self._pools[topic])
-        top, _ = (scorer.after(pooled) if isinstance(scorer, Feedback) else pooled).best(_POOL)
+        return prepared.within(self._pools[topic]) if isinstance(prepared, Summed) else prepared
+
+    def _estimate(self, settings: Settings, topic: int) -> float:
+        scorer, untuned = self._with(settings).scorer, self._searcher.settings.values
+        changed = {name for name, value in settings.values.items() if value != untuned[name]}
+        first = (
+            self._untuned_first(topic)
+            if isinstance(scorer, Feedback) and changed <= _OF_FEEDBACK
+            else self._first(settings, topic)
+        )
+        if not isinstance(first, Summed):
+            return self._precision(topic, [hit.docid for hit in first.top(min(self._hits, _POOL))])
+        top, _ = (scorer.after(first) if isinstance(scorer, Feedback) else first).best(_POOL)
         return self._precision(topic, top.tolist(), self._wanted[topic])
 
     def _precision(self, topic: int, ranking: Sequence[Any], relevant: set[Any] | None = None) -> float:

@@ -12,8 +12,8 @@ from clir_topics.retrieval.collection import Collection
 from clir_topics.retrieval.ranking import best
 from clir_topics.retrieval.scorers.base import Hit, Search, TermExplanation, unmoved
 
-# From 20 to 100 of the first hits are checked. A try scores SPARE candidates, and some more for each of those.
-CHECKED_HITS, SPARE, CANDIDATES_A_HIT = (20, 100), 300, 2
+# From 50 to 100 of the first hits are checked. A try scores SPARE candidates, and some more for each of those.
+CHECKED_HITS, SPARE, CANDIDATES_A_HIT = (50, 100), 300, 2
 # A try is enough if at most this share of the checked hits came from the worse half of the candidates.
 MOST_LATE = 0.02
 # Each try in turn reads so many times the postings, and scores so many times the candidates.

@@ -18,6 +18,7 @@ SCORERS = ["fused", "psq", "muptm", "bm25-translated"]
 def small_budgets(monkeypatch):
     monkeypatch.setattr(base, "SMALL", 0)
     monkeypatch.setattr(summed, "SPARE", 30)
+    monkeypatch.setattr(summed, "CHECKED_HITS", (20, 20))
     monkeypatch.setattr(neighbours, "HITS", 20)
     monkeypatch.setattr(candidates, "POSTINGS", 5000)
     monkeypatch.setattr(candidates, "FEEDBACK_POSTINGS", 5000)
