@@ -3,7 +3,9 @@
 Each command's module imports the library inside its function, so that `--help` answers at once.
 """
 
+import atexit
 import errno
+import gc
 import io
 import locale
 import logging
@@ -30,6 +32,9 @@ class _Commands(click.Group):
     def main(self, args: Sequence[str] | None = None, *others: Any, **options: Any) -> Any:
         if args is None:  # the program itself, and no call from within another
             _use_utf_8()
+            # Python would spend a fifth of a short command seeking garbage among the libraries' own objects.
+            gc.set_threshold(50_000)
+            atexit.register(gc.freeze)
         return super().main(args, *others, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

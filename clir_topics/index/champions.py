@@ -150,7 +150,7 @@ def _segments(
 ) -> tuple[np.ndarray, ...]:
     count, size = 0, np.uint64(0)
     for one in lists:
-        count += np.int64(firsts[one + 1] - firsts[one])
+        count += int(np.int64(firsts[one + 1] - firsts[one]))
         prefetch(kinds, firsts[one])
         prefetch(starts, firsts[one])
     begins, sizes = np.empty(count, np.uint32), np.empty(count, np.uint32)

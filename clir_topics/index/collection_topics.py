@@ -49,7 +49,7 @@ def write_collection_topics(
     lda = BiLDA(
         num_topics,
         alpha=defaults.alpha(size, num_topics),
-        max_iter=defaults.SWEEPS,
+        max_iter=defaults.sweeps(size),
         n_jobs=threads,
         scheduler=scheduler,
     )

@@ -90,7 +90,10 @@ class Nomination(NamedTuple):
 
 
 class Estimates:
-    """`baseline` gives the score of a document that matches nothing, by its length."""
+    """`baseline` gives the score of a document that matches nothing, by its length.
+
+    `effort` multiplies the budget. The nominations of one part all have one curve, and then the same query terms.
+    """
 
     def __init__(
         self,
@@ -99,6 +102,7 @@ class Estimates:
         baseline: Callable[[np.ndarray], np.ndarray],
         effort: int,
     ) -> None:
+        self._peaks: np.ndarray | None = None
         self._growth = max(len(index) / 1e6, 0.25) ** 0.6
         self._scale = _SPAN / (_most(nominations[:1]) or 1)
         starts = baseline(LEVEL_LENGTHS) * self._scale
@@ -125,21 +129,19 @@ class Estimates:
         return keys[::-1][:count] & 0xFFFFFFFF
 
     def _add(self, nominations: Sequence[Nomination], scale: float, postings: float, effort: int) -> None:
-        self.effort = effort
-        self._peaks: np.ndarray | None = None
+        self.effort, self._peaks = effort, None
         if not nominations:
             return
         curve = nominations[0].curve or LOGARITHM
         found = [own.champions.segments(own.lists, own.terms, own.lifts) for own in nominations]
-        starts, sizes, terms, evidence = map(np.concatenate, zip(*found, strict=True))
+        starts, sizes, terms, evidence = (np.concatenate(part) for part in zip(*found, strict=True))
         sources = np.arange(len(found), dtype=np.uint8).repeat([len(own[0]) for own in found])
-        levels = np.minimum(curve.gain(evidence) / np.float32(curve.step), _LEVELS - 1)
-        slopes = np.concatenate(
-            [
-                (own.weights * (scale * curve.step)).astype(np.float32)[segments[2]]
-                for own, segments in zip(nominations, found, strict=True)
-            ]
+        weights = np.concatenate(
+            [own.weights[owners] for own, (_, _, owners, _) in zip(nominations, found, strict=True)]
         )
+        # A segment lifts its documents by so many levels, and each level is worth its slope.
+        levels = np.minimum(curve.gain(evidence) / np.float32(curve.step), _LEVELS - 1)
+        slopes = (weights * (scale * curve.step)).astype(np.float32)
         chosen = _within_budget(levels * slopes, sizes, postings * self._growth * effort)
         rows = tuple(own.champions.rows for own in nominations)
         if nominations[0].curve:
@@ -150,6 +152,7 @@ class Estimates:
 
 
 def _most(nominations: Sequence[Nomination]) -> float:
+    """The largest gain that a document can have."""
     return sum(float(own.weights.sum()) * (own.curve or LOGARITHM).step * _LEVELS for own in nominations)
 
 
