@@ -1,150 +1,265 @@
-"""MAP of every scorer with default settings, beside same-language BM25, with an ablation of `fused`.
+"""Every table of docs/quality.md on retrieval: MAP with default settings, out of domain and in it, with ablations.
 
-    python -m scripts.benchmarks.quality DATA_FOLDER --work FOLDER
+    python -m scripts.benchmarks.quality DATA --work FOLDER [--table NAME ...]
 
-Each set in DATA_FOLDER has docs/<lang>.jsonl.gz, topics/<lang>.tsv, qrels.txt and, unless it is monolingual,
-train/<lang>.jsonl.gz, on which alone its model is trained. English is paired with each other language.
-Dictionaries are dictionaries/en-<lang>.tsv, or the files given with --dictionary. Models and indexes stay in
-the work folder, and a second run uses them again.
+A collection in DATA has docs/<lang>.jsonl.gz, topics/<lang>.tsv and qrels.txt, and training text is
+train/<lang>.jsonl.gz. Dictionaries are dictionaries/large/en-<lang>.tsv.gz and, from FreeDict,
+dictionaries/en-<lang>.tsv or the files given with --freedict. Models and indexes stay in the work folder, and a second
+run uses them again. trec_eval's own code gives the figures.
 """
 
 import json
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import click
+import pytrec_eval
 
-from clir_topics import Model, TopicIndex, TopicSearcher, evaluate
-from clir_topics.formats import read_documents, read_topics
-from clir_topics.retrieval import SCORERS
+from clir_topics import TopicIndex, TopicSearcher
+from clir_topics.formats import read_documents, read_qrels, read_topic_fields
+from clir_topics.retrieval import search_topics
 from clir_topics.training import train_and_save
-from scripts.benchmarks.stock import rm3_run
 
+OUT_OF_DOMAIN = [
+    ("mlqa-de", "de"), ("mlqa-zh", "zh"), ("xquad", "ru"), ("taln", "fr"), ("europarl", "fr"),
+    ("lohelp", "de"), ("lohelp-subjects", "de"),
+]  # fmt: skip
+IN_DOMAIN = [
+    ("europarl", "fr"),
+    ("lohelp", "nl"),
+    ("lohelp", "el"),
+    ("multi30k", "de"),
+    ("debian", "it"),
+    ("lohelp", "de"),
+]
+TUTORIALS = ("relevance", "muptm-lexicon", "muptm-unigram", "muptm", "lexicon", "unigram")
 ABLATIONS = {
     "topics": {"lambda_": 1},
-    "the aligned lexicon": {"aligned": 0, "compounds": 0},
+    "the aligned lexicon": {"aligned": 0},
     "shared words": {"shared": 0},
     "cognates": {"cognates": 0},
-    "shared words and cognates": {"shared": 0, "cognates": 0},
+    "transliteration": {"transliterated": 0},
     "compounds": {"compounds": 0},
-    "first words": {"lead": 0},
     "burstiness": {"burstiness": 0},
+    "the discount on function words": {"function_words": 1},
+    "the discount on repeats": {"repeats": 1},
+    "first words": {"lead": 0},
+    "the best passage": {"passage": 0},
     "the length prior": {"length_prior": 0},
-    "feedback": {"feedback": 0},
+    "neighbours": {"neighbours": 0},
+    "feedback and neighbours": {"feedback": 0},
 }
 
+Column = dict[str, float]
 
-@dataclass
-class DataSet:
-    folder: Path
+
+@dataclass(frozen=True)
+class Case:
+    """The documents of one collection in one language, under a model of the `training` sets in English and `other`."""
+
+    data: Path
     work: Path
+    name: str
+    language: str
+    training: tuple[str, ...] = ()
+    other: str = ""
+    own_topics: bool = False
 
     @property
-    def languages(self) -> list[str]:
-        return sorted(path.name.partition(".")[0] for path in (self.folder / "docs").iterdir())
+    def folder(self) -> Path:
+        return self.data / self.name
 
-    def documents(self, language: str) -> Path:
-        return self.folder / "docs" / f"{language}.jsonl.gz"
+    @property
+    def large(self) -> Path:
+        return self.data / "dictionaries" / "large" / f"en-{self.language}.tsv.gz"
 
-    def queries(self, language: str) -> dict[str, str]:
-        return read_topics(self.folder / "topics" / f"{language}.tsv", language=language)
+    def model(self) -> Path | None:
+        other = self.other or self.language
+        path = self.work / "models" / f"{'+'.join(self.training)}-{other}"
+        if self.training and not path.exists():
+            part, codes = "docs" if other == "en" else "train", dict.fromkeys(["en", other])
+            train_and_save([(c, self.data / n / part / f"{c}.jsonl.gz") for n in self.training for c in codes], path)
+        return path if self.training else None
 
-    def model(self, language: str) -> Path:
-        path = self.work / "models" / f"{self.folder.name}-{language}"
-        if not path.exists():
-            part = "docs" if self.languages == ["en"] else "train"
-            train_and_save({code: self.folder / part / f"{code}.jsonl.gz" for code in ("en", language)}, path)
-        return path
-
-    def index(self, model: Path, language: str, documents: Path | None = None) -> TopicIndex:
-        name = f"{self.folder.name}-{documents.stem if documents else language}-by-{model.name}"
-        if (path := self.work / "indexes" / name).exists():
+    def index(self, parity: int | None = None) -> TopicIndex:
+        """Of all the documents, or of every other one."""
+        model, documents = self.model(), self.folder / "docs" / f"{self.language}.jsonl.gz"
+        name = [self.name, self.language, model and model.name, "own" * self.own_topics, parity is not None and "half"]
+        if (path := self.work / "indexes" / "-".join(filter(None, name))).exists():
             return TopicIndex.open(path)
-        return TopicIndex.build(path, Model.load(model), language, documents or self.documents(language))
+        if parity is not None:
+            kept, documents = sorted(read_documents(documents))[parity::2], self.work / f"{path.name}.jsonl"
+            documents.write_text("".join(json.dumps({"id": one.id, "contents": one.text}) + "\n" for one in kept))
+        return TopicIndex.build(path, model, self.language, documents, collection_topics=self.own_topics)
 
-    def half(self, language: str, parity: int) -> Path:
-        """Every other document, in a file of its own."""
-        path = self.work / f"{self.folder.name}-half-{language}.jsonl"
-        kept = sorted(read_documents(self.documents(language)))[parity::2]
-        path.write_text("".join(json.dumps({"id": one.id, "contents": one.text}) + "\n" for one in kept))
-        return path
+    def score(self, searcher: TopicSearcher, topics: str = "", **reading) -> float:
+        run = search_topics(searcher, self.folder / "topics" / (topics or f"{searcher.topic_language}.tsv"), **reading)
+        return self.mean(run)
 
-    def run(self, index: TopicIndex | list[TopicIndex], language: str, scorer: str = "fused", **options) -> dict:
-        queries = self.queries(language)
-        searcher = TopicSearcher(index, language, scorer, **options)
-        return searcher.batch_search(list(queries.values()), list(queries), 1000)
+    def mean(self, run: Mapping[str, Mapping[str, float]]) -> float:
+        qrels = read_qrels(self.folder / "qrels.txt")
+        return sum(one["map"] for one in pytrec_eval.RelevanceEvaluator(qrels, {"map"}).evaluate(run).values()) / len(
+            qrels
+        )
 
-    def baselines(self, index: TopicIndex) -> dict[str, dict]:
-        language = index.language
-        return {
-            "BM25, same language": self.run(index, language, "bm25"),
-            "BM25+RM3, same language": rm3_run(
-                read_documents(self.documents(language)), language, self.queries(language)
-            ),
-        }
+    def map(self, language: str = "en", scorer: str = "fused", **options) -> float:
+        return self.score(TopicSearcher(self.index(), language, scorer, **options))
 
-    def scores(self, runs: Mapping[str, dict]) -> dict[str, float]:
-        """Each run's MAP, and that of `fused` on the odd and the even topics."""
-        evaluation = evaluate(self.folder / "qrels.txt", runs, metrics=["map"])
-        scores = {name: means["map"] for name, means in evaluation.means.items()}
-        by_topic, qids = evaluation.per_query["fused"]["map"], list(self.queries("en"))
-        halves = {"fused, odd topics": qids[::2], "fused, even topics": qids[1::2]}
-        means = {name: sum(by_topic[qid] for qid in half) / len(half) for name, half in halves.items()}
-        return {"fused": scores["fused"]} | means | scores
+    def same_language(self, *scorers: str) -> Column:
+        return {f"same language, `{scorer}`": self.map(self.language, scorer) for scorer in scorers}
 
 
-def across(data: DataSet, index: TopicIndex, language: str, dictionary: Path | None) -> dict[str, dict]:
-    runs = {scorer: data.run(index, language, scorer) for scorer in reversed(SCORERS) if scorer != "bitam"}
-    if dictionary:
-        runs["fused with FreeDict"] = data.run(index, language, dictionary=dictionary)
-    return data.baselines(index) | runs
+@cache
+def fused(case: Case) -> TopicSearcher:
+    return TopicSearcher(case.index(), "en", dictionary=case.large)
 
 
-def ablated(data: DataSet, index: TopicIndex) -> dict[str, dict]:
-    return {f"fused without {name}": data.run(index, "en", **changes) for name, changes in ABLATIONS.items()}
+@cache
+def baseline(case: Case) -> float:
+    return case.score(fused(case))
 
 
-def print_table(title: str, columns: Mapping[str, Mapping[str, float]]) -> None:
+def out_of_domain(case: Case) -> Column:
+    bare = replace(case, training=())
+    return {
+        "`fused`, model and dictionary": baseline(case),
+        "`fused`, model alone": case.map(),
+        "`fused`, dictionary alone": bare.map(dictionary=case.large),
+        "`psq`, model and dictionary": case.map("en", "psq", dictionary=case.large),
+        "`bm25-translated`, the same": case.map("en", "bm25-translated", dictionary=case.large),
+    } | case.same_language("bm25", "fused")
+
+
+def ablations(case: Case) -> Column:
+    searcher = fused(case)
+    return {
+        name: case.score(searcher.with_settings(replace(searcher.settings, **change))) - baseline(case)
+        for name, change in ABLATIONS.items()
+    }
+
+
+def collection_topics(case: Case) -> Column:
+    own = replace(case, own_topics=True)
+    return {
+        "`muptm`, the model's topics": case.map("en", "muptm"),
+        "`muptm`, the collection's": own.map("en", "muptm", dictionary=case.large),
+        "`fused`, no topics": case.map(dictionary=case.large, lambda_=1),
+        "`fused`, the model's (default)": baseline(case),
+        "`fused`, both": baseline(own),
+    }
+
+
+def more_data(case: Case) -> Column:
+    further = {"Wikipedia": f"wikipedia-{case.language}", "mixed sentences": f"mixed-{case.language}-sentences"}
+    return {
+        f"with {label}": baseline(replace(case, training=(*case.training, name))) - baseline(case)
+        for label, name in further.items()
+        if (case.data / name).exists()
+    }
+
+
+def translated(case: Case) -> Column:
+    if not (file := case.folder / "topics" / f"{case.language}-t5.tsv").exists():
+        return {}
+    searcher = TopicSearcher(case.index(), "en")
+    return {
+        "`bm25` on t5-small's translations": case.score(TopicSearcher(case.index(), case.language, "bm25"), file.name),
+        "`fused`, model alone": case.score(searcher),
+        "with those translations": case.score(searcher, translated_topics=file),
+    }
+
+
+def verbose(case: Case) -> Column:
+    searcher = fused(case) if case.training[0].startswith("news") else TopicSearcher(case.index(), "en")
+    if (case.folder / "topics" / "en-verbose.txt").exists():
+        fields = {"title": "title", "with the description": "title,desc", "and the narrative": "title,desc,narr"}
+        fields["the description alone"] = "desc"
+        return {label: case.score(searcher, "en-verbose.txt", fields=chosen) for label, chosen in fields.items()}
+    # Here the description carries the subject: it is the whole question, under its two longest words as a title.
+    questions = {
+        qid: own["title"] for qid, own in read_topic_fields(case.folder / "topics/en.tsv", language="en").items()
+    }
+    titles = {qid: " ".join(sorted(text.split(), key=len)[-2:]) for qid, text in questions.items()}
+    both = [{"title": titles[qid], "desc": text} for qid, text in questions.items()]
+    rows = {
+        "title": list(titles.values()),
+        "with the description": both,
+        "the description alone": list(questions.values()),
+    }
+    return {
+        label: case.mean({qid: dict(hits) for qid, hits in searcher.batch_search(own, list(questions), 1000).items()})
+        for label, own in rows.items()
+    }
+
+
+def in_domain(case: Case, language: str, scorers: Iterable[str], freedict: Path | None) -> Column:
+    column = {"`fused`": case.map(language)}
+    if freedict:
+        column["`fused` with FreeDict"] = case.map(language, dictionary=freedict)
+    return column | case.same_language("bm25", "bm25-rm3", "fused") | {f"`{s}`": case.map(language, s) for s in scorers}
+
+
+def other_conditions(data: Path, work: Path, freedict: Path | None) -> dict[str, Column]:
+    captions = Case(data, work, "lohelp", "de", ("multi30k",))
+    cranfield = Case(data, work, "cranfield", "en", ("cranfield",))
+    french = Case(data, work, "europarl", "fr", ("europarl",))
+    halves = [replace(french, language="en", other="fr").index(0), french.index(1)]
+    return {
+        "lohelp de, trained on multi30k": {
+            "`fused`": captions.map(),
+            "with FreeDict": captions.map(dictionary=freedict),
+        },
+        "cranfield": {"`fused`": cranfield.map(), "without topics": cranfield.map(lambda_=1)}
+        | cranfield.same_language("bm25", "bm25-rm3"),
+        "europarl, half in each language": {"`fused`": french.score(TopicSearcher(halves, "en"))},
+    }
+
+
+def tables(data: Path, work: Path, freedict: Mapping[str, Path]) -> dict[str, Callable[[], Mapping[str, Column]]]:
+    news = [Case(data, work, name, code, (f"news-{code}",)) for name, code in OUT_OF_DOMAIN]
+    own = [Case(data, work, name, code, (name,)) for name, code in IN_DOMAIN]
+    wordy = [Case(data, work, "lohelp-subjects", "nl", ("lohelp",)), news[6], news[4], news[0]]
+
+    def each(measure: Callable[[Case], Column], cases: list[Case]) -> Callable[[], dict[str, Column]]:
+        return lambda: {f"{case.name} {case.language}": measure(case) for case in cases}
+
+    def reverse(case: Case) -> Column:
+        turned = replace(case, language="en", other=case.language)
+        return in_domain(turned, case.language, ["psq"], freedict.get(case.language))
+
+    return {
+        "out-of-domain": each(out_of_domain, news),
+        "in-domain": each(lambda c: in_domain(c, "en", ["psq", *TUTORIALS], freedict.get(c.language)), own),
+        "reverse": each(reverse, own),
+        "other": lambda: other_conditions(data, work, freedict.get("de")),
+        "translated": each(translated, news),
+        "verbose": each(verbose, wordy),
+        "topics": each(collection_topics, news),
+        "more-data": each(more_data, news),
+        "ablations": each(ablations, news),
+    }
+
+
+def print_table(title: str, columns: Mapping[str, Column]) -> None:
+    columns = {name: column for name, column in columns.items() if column}
     print(f"\n| {title} | {' | '.join(columns)} |\n|{' --- |' * (len(columns) + 1)}")
+    form = "+.3f" if title in ("ablations", "more-data") else ".3f"
     for row in dict.fromkeys(row for scores in columns.values() for row in scores):
-        cells = (f"{scores[row]:.3f}" if row in scores else "" for scores in columns.values())
-        print(f"| {row} | {' | '.join(cells)} |")
+        cells = (format(round(scores[row], 3) + 0, form) if row in scores else "" for scores in columns.values())
+        print(f"| {row} | {' | '.join(cells)} |", flush=True)
 
 
 @click.command(help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--work", type=click.Path(path_type=Path), required=True)
-@click.option("--only", multiple=True, help="The name of a set; by default all.")
-@click.option("--dictionary", type=(str, Path), multiple=True, metavar="LANG FILE")
-def main(folder: Path, work: Path, only: tuple[str, ...], dictionary: tuple[tuple[str, Path], ...]) -> None:
-    sets = {path.parent.name: DataSet(path.parent, work) for path in sorted(folder.glob("*/qrels.txt"))}
-    dictionaries = {path.stem[3:]: path for path in folder.glob("dictionaries/en-*.tsv")} | dict(dictionary)
-    tables: dict[str, dict[str, dict[str, float]]] = defaultdict(dict)
-    for name in only or sets:
-        data = sets[name]
-        for language in [code for code in data.languages if code != "en"]:
-            model, words = data.model(language), dictionaries.get(language)
-            forward, backward = (data.index(model, code) for code in (language, "en"))
-            column = f"{name} {language}"
-            tables["English queries"][column] = data.scores(across(data, forward, "en", words) | ablated(data, forward))
-            tables["English documents"][column] = data.scores(across(data, backward, language, words))
-            click.echo(f"{column}: {tables['English queries'][column]['fused']:.3f}", err=True)
-        if data.languages == ["en"]:
-            index = data.index(data.model("en"), "en")
-            runs = {scorer: data.run(index, "en", scorer) for scorer in ("fused", "muptm-unigram", "unigram")}
-            runs["fused without topics"] = data.run(index, "en", lambda_=1)
-            tables["One language"][name] = data.scores(data.baselines(index) | runs)
-        if name == "europarl":
-            halves = [data.index(model, code, data.half(code, parity)) for parity, code in enumerate(data.languages)]
-            runs = {"fused": data.run(halves, "en"), "fused on French alone": data.run(forward, "en")}
-            tables["Half in each language"][name] = data.scores(runs)
-        if name == "lohelp" and "multi30k" in sets:
-            index = data.index(sets["multi30k"].model("de"), "de")
-            tables["Trained on multi30k"]["lohelp de"] = data.scores(across(data, index, "en", dictionaries.get("de")))
-    for title, columns in tables.items():
-        print_table(title, columns)
+@click.option("--table", multiple=True, type=click.Choice(list(tables(Path(), Path(), {}))), help="[default: all]")
+@click.option("--freedict", type=(str, Path), multiple=True, metavar="LANG FILE")
+def main(data: Path, work: Path, table: tuple[str, ...], freedict: tuple[tuple[str, Path], ...]) -> None:
+    known = tables(data, work, {path.stem[3:]: path for path in data.glob("dictionaries/en-*.tsv")} | dict(freedict))
+    for name in table or known:
+        print_table(name, known[name]())
 
 
 if __name__ == "__main__":
