@@ -86,8 +86,8 @@ class TopicSet:
         return partners[0]
 
     def _translations(self, path: StrPath, searcher: TopicSearcher) -> dict[str, dict[str, str]]:
-        languages = {index.language for index in searcher.indexes} - {searcher.topic_language}
-        if len(languages) != 1:
+        languages = {index.language for index in searcher.indexes}
+        if len(languages) != 1 or searcher.topic_language in languages:
             raise InputError("translated topics need documents in one other language than the topics'", path)
         language, source = languages.pop(), self.translation_source
         offered = topic_sources(path, language=language, encoding=self.encoding)
