@@ -81,6 +81,20 @@ class Dictionary:
         weights = self._weights(phrase)
         return weights.scaled(1 / self._target_totals[weights.ids])
 
+    def within_phrases(self, term: str) -> Weights:
+        """`likelihoods`, summed over the entries of two or three terms that hold this one."""
+        rows = self._holders.get(term, [])
+        weights = Weights.of(rows, np.ones(len(rows))).through(self._matrix)
+        return weights.scaled(1 / self._target_totals[weights.ids])
+
+    @cached_property
+    def _holders(self) -> dict[str, list[int]]:
+        holders = defaultdict(list)
+        for phrase, row in self._rows.items():
+            for term in phrase.split(" ") if 0 < phrase.count(" ") < 3 else ():
+                holders[term].append(row)
+        return holders
+
     def matches(self, terms: Sequence[str]) -> Iterator[tuple[range, str]]:
         """The stretches of `terms` that are an entry, and their phrases."""
         for start in range(len(terms)):

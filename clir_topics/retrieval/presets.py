@@ -20,8 +20,10 @@ from clir_topics.retrieval.sources.compounds import Compounds
 from clir_topics.retrieval.sources.contextual import Contextual
 from clir_topics.retrieval.sources.induced import Induced
 from clir_topics.retrieval.sources.listed import Listed
+from clir_topics.retrieval.sources.phrase_parts import PhraseParts
 from clir_topics.retrieval.sources.shared import Shared
 from clir_topics.retrieval.sources.transliterated import Transliterated
+from clir_topics.retrieval.sources.variants import Variants
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,19 @@ def _mixture(sources: BackOff, **values: Any) -> Preset:
 _UNTRANSLATED = BackOff.of({Shared: 1}, {Listed: 0}, {Induced: 0})
 _LEXICON = BackOff.of({Shared: 1}, {Listed: 1}, {Induced: 1})
 _PSQ = BackOff.of({Aligned: 1, Listed: 1}, {Shared: 1})
-_ALL = Blend.of({Shared: 0.5, Aligned: 1, Induced: 0, Listed: 0.8, Cognates: 0.7, Compounds: 0.6, Transliterated: 0.7})
+_ALL = Blend.of(
+    {
+        Shared: 0.5,
+        Aligned: 1,
+        Induced: 0,
+        Listed: 0.8,
+        Cognates: 0.7,
+        Compounds: 0.5,
+        Transliterated: 1,
+        Variants: 0.5,
+        PhraseParts: 0.5,
+    }
+)
 
 PRESETS = {
     "bm25": Preset(BM25),

@@ -42,6 +42,8 @@ ABLATIONS = {
     "cognates": {"cognates": 0},
     "transliteration": {"transliterated": 0},
     "compounds": {"compounds": 0},
+    "variants": {"variants": 0},
+    "parts of phrases": {"phrases": 0},
     "burstiness": {"burstiness": 0},
     "the discount on function words": {"function_words": 1},
     "the discount on repeats": {"repeats": 1},

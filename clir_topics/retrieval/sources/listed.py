@@ -18,13 +18,13 @@ class Listed(Source):
         """The mean over the dictionaries that know the term."""
         found = [
             Weights.total(map(dictionary.likelihoods, term.phrases)).through(to_index)
-            for dictionary, to_index in zip(self.pair.dictionaries, self._to_index, strict=True)
+            for dictionary, to_index in zip(self.pair.dictionaries, self.to_index, strict=True)
             if term.phrases
         ]
         return Weights.total(found).scaled(1 / max(sum(one.size > 0 for one in found), 1))
 
     @cached_property
-    def _to_index(self) -> list[sparse.csr_array]:
+    def to_index(self) -> list[sparse.csr_array]:
         return list(map(self._shared_out, self.pair.dictionaries))
 
     def _shared_out(self, dictionary: Dictionary) -> sparse.csr_array:
