@@ -1,6 +1,6 @@
 """How much each word of a query counts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated
@@ -13,100 +13,14 @@ from clir_topics.retrieval.parameters import FACTORS, Parameters, Share, Tried, 
 from clir_topics.retrieval.query import QueryTerm, Reading
 
 # Lucene's analyzers drop such words in other languages. For English they keep all but 33.
-ENGLISH_FUNCTION_WORDS = frozenset(
-    [
-        "about",
-        "above",
-        "after",
-        "again",
-        "against",
-        "all",
-        "also",
-        "am",
-        "among",
-        "any",
-        "because",
-        "been",
-        "before",
-        "being",
-        "below",
-        "between",
-        "both",
-        "can",
-        "could",
-        "did",
-        "do",
-        "does",
-        "doing",
-        "down",
-        "during",
-        "each",
-        "few",
-        "from",
-        "further",
-        "had",
-        "has",
-        "have",
-        "having",
-        "he",
-        "her",
-        "here",
-        "hers",
-        "herself",
-        "him",
-        "himself",
-        "his",
-        "how",
-        "i",
-        "its",
-        "itself",
-        "many",
-        "me",
-        "more",
-        "most",
-        "much",
-        "must",
-        "my",
-        "nor",
-        "off",
-        "once",
-        "only",
-        "other",
-        "our",
-        "out",
-        "over",
-        "own",
-        "same",
-        "she",
-        "should",
-        "so",
-        "some",
-        "than",
-        "them",
-        "themselves",
-        "those",
-        "through",
-        "too",
-        "under",
-        "until",
-        "up",
-        "very",
-        "we",
-        "were",
-        "what",
-        "when",
-        "where",
-        "which",
-        "while",
-        "who",
-        "whom",
-        "whose",
-        "why",
-        "would",
-        "you",
-        "your",
-    ]
-)
+_FUNCTION_WORDS = """
+    about above after again against all also am among any because been before being below between both can could did do
+    does doing down during each few from further had has have having he her here hers herself him himself his how i its
+    itself many me more most much must my nor off once only other our out over own same she should so some than them
+    themselves those through too under until up very we were what when where which while who whom whose why would you
+    your
+"""
+ENGLISH_FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 
 @dataclass(frozen=True)
@@ -124,7 +38,7 @@ class Weighing(Parameters):
 
     def weights(self, reading: Reading, language: str, bursts: Callable[[QueryTerm], float]) -> dict[QueryTerm, float]:
         """Each term's weight, heaviest first. `bursts` gives a term's `burstiness`."""
-        counts: Counter[QueryTerm] = Counter()
+        counts: dict[QueryTerm, float] = defaultdict(float)
         self._count(reading.fields, 1, counts)
         for fields in reading.translations:
             self._count(fields, self.translated / len(reading.translations), counts)
@@ -132,10 +46,10 @@ class Weighing(Parameters):
             if language == "en" and term.word in ENGLISH_FUNCTION_WORDS and not term.is_acronym:
                 counts[term] *= self.function_words
         weights = {term: count * bursts(term) ** self.burstiness for term, count in counts.items() if count}
-        scale = counts.total() / (sum(weights.values()) or 1)
+        scale = sum(counts.values()) / (sum(weights.values()) or 1)
         return {term: weights[term] * scale for term in sorted(weights, key=weights.__getitem__, reverse=True)}
 
-    def _count(self, fields: Sequence[list[QueryTerm]], weight: float, counts: Counter[QueryTerm]) -> None:
+    def _count(self, fields: Sequence[list[QueryTerm]], weight: float, counts: dict[QueryTerm, float]) -> None:
         for field in filter(None, fields):
             for term, count in Counter(field).items():
                 counts[term] += weight * count**self.repeats
