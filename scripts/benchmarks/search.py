@@ -20,7 +20,8 @@ import click
 import numpy as np
 
 from clir_topics import TopicIndex, TopicSearcher
-from clir_topics.formats import read_topic_fields
+from clir_topics.formats import read_qrels, read_topic_fields
+from clir_topics.retrieval.scorers import base
 from clir_topics.retrieval.scorers.lucene import Saturation
 from scripts.benchmarks.indexing import measure
 
@@ -70,13 +71,28 @@ def time_commands(index: Path, options: Sequence[str], topics: Path, query: str)
         print(f"search {name}: {cost.seconds:.2f} s, {cost.peak_gigabytes:.2f} GB")
 
 
-def compare(start: Callable[..., TopicSearcher], queries: Sequence[Any], threads: int) -> None:
-    exact = batch(start(exact=True), queries, max(DEPTHS), threads)
-    for k in DEPTHS:
-        pairs = [(own, all) for own, all in zip(batch(start(), queries, k, threads), exact, strict=True) if all]
-        for top in (top for top in (10, 100, 1000) if top <= k):
-            held = np.mean([len(dict(own[:top]).keys() & dict(all[:top]).keys()) / top for own, all in pairs])
-            print(f"{k} hits hold {held:.1%} of the exact top {top}")
+def compare(start: Callable[..., TopicSearcher], queries: dict[str, Any], qrels: Path | None, threads: int) -> None:
+    def search(k: int, exact: bool) -> dict[str, list[Any]]:
+        return start(exact=exact).batch_search(list(queries.values()), list(queries), k, threads)
+
+    exact, pruned = search(max(DEPTHS), True), {k: search(k, False) for k in DEPTHS}
+    for k, top in ((10, 10), (1000, 10), (1000, 100), (1000, 1000)):
+        held = [
+            len(dict(pruned[k][qid][:top]).keys() & dict(all[:top]).keys()) / len(all[:top])
+            for qid, all in exact.items()
+            if all
+        ]
+        print(f"{k} hits hold {np.mean(held):.1%} of the exact top {top}")
+    if qrels:
+        relevant = {qid: {docid for docid, grade in own.items() if grade > 0} for qid, own in read_qrels(qrels).items()}
+        for name, run in {"exact": exact, "pruned": pruned[max(DEPTHS)]}.items():
+            precisions = [average_precision(hits, relevant[qid]) for qid, hits in run.items() if relevant.get(qid)]
+            print(f"MAP, {name}: {np.mean(precisions):.4f}")
+
+
+def average_precision(hits: Sequence[Any], relevant: set[str]) -> float:
+    ranks = [rank for rank, hit in enumerate(hits, 1) if hit.docid in relevant]
+    return sum(found / rank for found, rank in enumerate(ranks, 1)) / len(relevant)
 
 
 @click.command(help=__doc__)
@@ -90,6 +106,7 @@ def compare(start: Callable[..., TopicSearcher], queries: Sequence[Any], threads
 @click.option("--bm25s", is_flag=True, help="Time bm25s too.")
 @click.option("--commands", is_flag=True, help="Time `search --topics` and `search --query` too.")
 @click.option("--exact", type=int, default=0, help="Compare so many of the even topics with exact search.")
+@click.option("--qrels", type=Path, help="Compare their MAP too.")
 def main(
     folder: Path,
     topics: tuple[str, Path],
@@ -101,9 +118,11 @@ def main(
     bm25s: bool,
     commands: bool,
     exact: int,
+    qrels: Path | None,
 ) -> None:
     language, path = topics
-    queries = list(read_topic_fields(path, language=language).values())
+    by_id = read_topic_fields(path, language=language)
+    queries = list(by_id.values())
     if commands:  # first, because a child's peak memory starts from its parent's
         options = [
             f"--topic-language={language}",
@@ -128,7 +147,10 @@ def main(
             cells = ", ".join(f"{name} {one:.2f}" for name, one in zip(sides, times, strict=True))
             print(f"{len(index):,} documents, {count} threads, {k} hits, ms a query: {cells}", flush=True)
     if exact:
-        compare(ours, queries[1::2][:: max(len(queries) // 2 // exact, 1)][:exact], max(threads))
+        base.SMALL = 0  # so that a small index is pruned too
+        compare(
+            ours, dict(list(by_id.items())[1::2][:: max(len(queries) // 2 // exact, 1)][:exact]), qrels, max(threads)
+        )
 
 
 if __name__ == "__main__":
