@@ -67,7 +67,7 @@ def _fused(profile: Profile) -> dict[str, Any]:
         "function_words": 0.2,
         "repeats": 0.5,
         "description": 0.15,
-        "translated": 0.25,
+        "translated": 0.12,
         "feedback": 1.5,
         "feedback_topics": float(profile.has_own_topics),
         "neighbours": 1.5,

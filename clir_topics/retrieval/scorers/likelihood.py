@@ -90,7 +90,7 @@ class Likelihood(Scorer):
     def prepare(self, query: Sequence[Reading]) -> Summed:
         parts = [QueryLikelihood(models, reading) for models, reading in zip(self._models, query, strict=True)]
         known = any(column.sources or column.topics is not None for part in parts for column in part.columns)
-        return Summed.of(self.search, parts, known, parts[0].length)
+        return Summed.of(self.search, parts, known, parts[0].main_length)
 
 
 class DocumentModels:
@@ -156,6 +156,10 @@ class QueryLikelihood:
         )
         self._models, self._index, self._terms = models, models.index, list(weights)
         self.columns, self.length = list(map(models.column, weights)), sum(weights.values())
+        # Feedback goes by the words that count in full, so a description does not make a one-word topic a long query.
+        fields = [field for field in reading.fields if field]
+        is_led = len(fields) > 1 and models.weighing.description < 1
+        self.main_length = min(self.length, len(set(fields[0]))) if is_led else self.length
         self._weights = np.array(list(weights.values()), np.float32)
         # A passage shows that words stand together, which one word cannot. This counts the words by their weight.
         words = self.length**2 / (self._weights @ self._weights or 1)
