@@ -59,7 +59,7 @@ def main(
         model = train(corpus, **settings)
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
         with tempfile.TemporaryDirectory() as scratch:
-            index = TopicIndex.build(Path(scratch) / "index", model, language, documents)
+            index = TopicIndex.build(Path(scratch) / "index", model, language, documents, collection_topics=False)
             runs = {
                 scorer: TopicSearcher(index, "en", scorer).batch_search(list(queries.values()), list(queries), 1000)
                 for scorer in (("muptm", "psq", "bitam") if name == "bitam" else ("muptm",))

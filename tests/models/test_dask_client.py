@@ -16,9 +16,9 @@ from scipy import sparse
 from sklearn.base import clone
 
 from clir_topics.errors import InputError
-from clir_topics.models import BiLDA
+from clir_topics.models import BiLDA, JointLDA
 from clir_topics.models.inference import infer
-from tests.models.known_topics import Recorder, plant
+from tests.models.known_topics import Recorder, plant, plant_unaligned
 
 COUNTS, _, _ = plant()
 ESTIMATOR = BiLDA(6, max_iter=8, burn_in=5, n_blocks=3, learn_priors=True)
@@ -73,6 +73,15 @@ def test_a_cluster_s_checkpoint_resumes_on_one_machine(cluster, local):
     clone(ESTIMATOR).set_params(scheduler=cluster.scheduler.address).fit(COUNTS, monitor=recorder)
     resumed = clone(ESTIMATOR).fit(COUNTS, monitor=Recorder(recorder.states[3]))
     assert np.array_equal(resumed.trace_, local.trace_)
+
+
+def test_jointlda_equals_its_local_fit(cluster):
+    counts, _, dictionary = plant_unaligned()
+    here, there = (
+        JointLDA(4, max_iter=3, n_blocks=2, scheduler=scheduler).fit(counts, dictionary=dictionary).topics_
+        for scheduler in (None, cluster.scheduler.address)
+    )
+    assert (here.pair_topic != there.pair_topic).nnz == 0
 
 
 def test_inference_equals_the_local_result_though_a_worker_is_killed(cluster, local):
