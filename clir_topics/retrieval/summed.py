@@ -14,7 +14,7 @@ from clir_topics.retrieval.scorers.base import Hit, Search, TermExplanation, unm
 
 # From 50 to 100 of the first hits are checked. A try scores SPARE candidates, and some more for each of those.
 CHECKED_HITS, SPARE, CANDIDATES_A_HIT = (50, 100), 300, 2
-# A try is enough if at most this share of the checked hits came from the worse half of the candidates.
+# A try is enough if, down to each checked rank, at most this share of the hits came from its worse half of candidates.
 MOST_LATE = 0.02
 # Each try in turn reads so many times the postings, and scores so many times the candidates.
 TRIES = ((1, 1), (1, 3), (4, 6), (16, 24))
@@ -83,7 +83,7 @@ class Shard:
 
     def _try_candidates(self, k: int) -> bool:
         """Score more and more, until their order foretells the first hits well. False if scoring all is as quick."""
-        checked, least = min(max(k, CHECKED_HITS[0]), CHECKED_HITS[1]), k + SPARE // 3
+        checked, least = min(max(k, CHECKED_HITS[0]), CHECKED_HITS[1]), 3 * k // 2
         for effort, more in TRIES:
             count = max(least, more * (SPARE + CANDIDATES_A_HIT * checked))
             if count > len(self._index) / 2:
@@ -95,7 +95,7 @@ class Shard:
             self._scored, self._scores, self._taken = rows, self.scores(rows), count
             is_late = np.zeros(len(rows), bool)
             is_late[rows.searchsorted(candidates[len(candidates) // 2 :])] = True
-            if checked <= self._checked or is_late[best(self._scores, checked)].mean() <= MOST_LATE:
+            if checked <= self._checked or _are_few(is_late[best(self._scores, checked)]):
                 break
         self._checked = max(checked, self._checked)
         return True
@@ -164,6 +164,10 @@ class Summed:
     def explain(self, docid: str) -> list[TermExplanation]:
         number, row = self.collection.locate(docid)
         return self.shards[number].explain(row)
+
+
+def _are_few(is_late: np.ndarray) -> bool:
+    return bool((is_late.cumsum() <= MOST_LATE * np.arange(1, len(is_late) + 1) + 0.5).all())
 
 
 def _union(*parts: np.ndarray) -> np.ndarray:
