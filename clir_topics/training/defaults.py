@@ -42,6 +42,11 @@ def sweeps(size: CorpusSize) -> int:
     return 100 if size.tokens < LARGE else 80
 
 
+def burn_in(size: CorpusSize) -> int | None:
+    """With the default sweeps. A large corpus needs the sampler's whole staged start, which lasts 2/5 of this."""
+    return None if size.tokens < LARGE else 50
+
+
 def unaligned_topics(size: CorpusSize, method: str) -> list[int]:
     """Unrelated texts share few topics, so each needs room for its own. EM's time and memory grow with K."""
     if method == "pclsa":

@@ -91,11 +91,13 @@ class TrainingSettings:
         """These settings with the defaults for a corpus of this size filled in."""
         apart = mostly_unaligned and self.takes_dictionary
         sizes = defaults.unaligned_topics(size, self.method) if apart else defaults.num_topics(size)
+        chooses_sweeps = self.iterations is None and "samples" in options_of(self.method)
+        settings = replace(self, burn_in=defaults.burn_in(size)) if chooses_sweeps and self.burn_in is None else self
         return replace(
-            self,
+            settings,
             num_topics=sorted(self._sizes or sizes),
             beta=self.beta or (defaults.entry_beta(size) if self.method in ("jointlda", "muto") else None),
-            iterations=self.iterations or (self._sweeps(size) if "samples" in options_of(self.method) else None),
+            iterations=settings._sweeps(size) if chooses_sweeps else self.iterations,
             min_documents=self.min_documents or defaults.min_documents(size),
             max_document_share=self.max_document_share or defaults.max_document_share(size),
         )

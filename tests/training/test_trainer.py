@@ -7,7 +7,8 @@ import pytest
 
 from clir_topics.corpus import AlignedCorpus
 from clir_topics.errors import InputError
-from clir_topics.training import Model, train, train_and_save
+from clir_topics.training import Model, TrainingSettings, train, train_and_save
+from clir_topics.training.defaults import CorpusSize
 
 METHODS = ["gibbs", "variational", "hdp", "plsa", "lsa"]
 
@@ -73,6 +74,13 @@ def test_the_default_sweeps_grow_to_fit_the_samples_asked_for(corpus):
     assert len(model.members) == 3
     assert model.settings["iterations"] > 640
     assert len(train(corpus, 2, samples=4, sample_spacing=200).members) == 4
+
+
+def test_a_large_corpus_keeps_its_whole_staged_start_and_room_for_samples():
+    size = CorpusSize(20_000, 4_000_000)
+    plain, sampled = (TrainingSettings(samples=samples).resolved(size) for samples in (None, 5))
+    assert (plain.iterations, plain.burn_in) == (80, 50)
+    assert sampled.iterations - sampled.burn_in > 4 * 10
 
 
 def test_pruning_leaves_words_out_of_the_topics_but_not_the_vocabulary(corpus):
