@@ -39,7 +39,7 @@ def num_topics(size: CorpusSize) -> list[int]:
 
 def sweeps(size: CorpusSize) -> int:
     """Gibbs sweeps. The more text there is, the more each one does."""
-    return 100 if size.tokens < LARGE else 80
+    return 100 if size.tokens < LARGE else 90
 
 
 def burn_in(size: CorpusSize) -> int | None:

@@ -79,7 +79,7 @@ def test_the_default_sweeps_grow_to_fit_the_samples_asked_for(corpus):
 def test_a_large_corpus_keeps_its_whole_staged_start_and_room_for_samples():
     size = CorpusSize(20_000, 4_000_000)
     plain, sampled = (TrainingSettings(samples=samples).resolved(size) for samples in (None, 5))
-    assert (plain.iterations, plain.burn_in) == (80, 50)
+    assert (plain.iterations, plain.burn_in) == (90, 50)
     assert sampled.iterations - sampled.burn_in > 4 * 10
 
 
