@@ -22,7 +22,7 @@ from clir_topics.models.simd import highest, prefetch
 # The postings that a query's terms may add in a collection of a million documents, and those that feedback may.
 POSTINGS, FEEDBACK_POSTINGS = 400_000, 200_000
 # So many of a query term's translations and topics nominate candidates.
-NOMINATING_TERMS, NOMINATING_TOPICS = 16, 8
+NOMINATING_TERMS, NOMINATING_TOPICS = 16, 16
 _LEVELS, _MARKS = 256, 64
 _STEP = _LEVELS * _MARKS
 # What the terms of a query can add to an estimate at most. The rest of its range is for the baseline and feedback.

@@ -64,7 +64,7 @@ class Shard:
 
     def best(self, k: int) -> tuple[np.ndarray, np.ndarray]:
         """The best rows and their scores, best first."""
-        if self._pool is not None or not self._try_candidates(k):
+        if self._pool is not None or len(self._scored) == len(self._index) or not self._try_candidates(k):
             rows = self._index.rows if self._pool is None else self._pool
             self._scored, self._scores = rows, self.scores(rows)
         top = best(self._scores, k)
@@ -82,7 +82,7 @@ class Shard:
         return scores
 
     def _try_candidates(self, k: int) -> bool:
-        """Score more and more, until their order foretells the first hits well. False if scoring all is as quick."""
+        """Score more and more, until their order foretells the first hits well. False if all must be scored."""
         checked, least = min(max(k, CHECKED_HITS[0]), CHECKED_HITS[1]), 3 * k // 2
         for effort, more in TRIES:
             count = max(least, more * (SPARE + CANDIDATES_A_HIT * checked))
@@ -97,6 +97,8 @@ class Shard:
             is_late[rows.searchsorted(candidates[len(candidates) // 2 :])] = True
             if checked <= self._checked or _are_few(is_late[best(self._scores, checked)]):
                 break
+        else:
+            return False
         self._checked = max(checked, self._checked)
         return True
 

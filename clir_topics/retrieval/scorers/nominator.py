@@ -14,6 +14,8 @@ from clir_topics.retrieval.query import QueryTerm
 if TYPE_CHECKING:
     from clir_topics.retrieval.scorers.likelihood import DocumentModels
 
+# After the usual translations come the surest. Most of those are rare, so their lists cost little.
+MOST_TRANSLATIONS = 200
 # About how often a term of each kind stands in its document's best passage.
 IN_PASSAGE = 0.5 * champions.COUNT**0.5
 
@@ -64,7 +66,9 @@ class Nominator:
     def _sketch_of(self, term: QueryTerm) -> _Sketch:
         column, topics = self._models.column(term), self._models.topics
         words, strongest, rest = column.words, Weights.of(), column.constant + 1e-9
-        words = words.where(Weights.ranked(words.values * self._index.term_counts[words.ids] ** 0.25, NOMINATING_TERMS))
+        ranks = words.values.copy()
+        ranks[Weights.ranked(ranks * self._index.term_counts[words.ids] ** 0.25, NOMINATING_TERMS)] = np.inf
+        words = words.where(Weights.ranked(ranks, MOST_TRANSLATIONS))
         if topics and column.topics is not None:
             layer = topics.layer
             last = column.topics[layer.last : -1] * len(layer.members)
