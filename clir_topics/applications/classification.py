@@ -19,7 +19,7 @@ from clir_topics.corpus import Sources
 from clir_topics.errors import InputError
 from clir_topics.formats import write_table
 from clir_topics.resources import map_threads
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 from clir_topics.training import Model
 
 # What each choice of features stands for in `Features`.
@@ -82,7 +82,7 @@ class Classifier:
         return [label for batch in map_threads(best, features.batches(), self.threads) for label in batch]
 
     def _features(self, texts: Sequence[str], language: str) -> Features:
-        shares = {kind: share for name in self.features for kind, share in _SHARES[name].items()}
+        shares: dict[str, float] = {kind: share for name in self.features for kind, share in _SHARES[name].items()}
         if "words" in shares and self.model.settings.get("unaligned_documents") == self.model.settings["documents"]:
             shares["words"] /= 2  # a dictionary alone translates less surely than a learned lexicon
         return Features(self.model, texts, language, shares, self.threads)

@@ -18,7 +18,7 @@ from clir_topics.corpus import Sources
 from clir_topics.errors import InputError
 from clir_topics.formats import write_table
 from clir_topics.resources import require_memory
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 from clir_topics.training import Model
 
 MEASURES = ("neighbours", "symmetric-kl", "js", "hellinger", "cosine", "euclidean")

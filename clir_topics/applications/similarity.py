@@ -8,7 +8,7 @@ from clir_topics.applications.comparison import compare
 from clir_topics.errors import InputError
 from clir_topics.index import TopicIndex
 from clir_topics.limits import MAX_DOCUMENT_CHARACTERS
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 
 class Neighbour(NamedTuple):

@@ -15,7 +15,7 @@ from clir_topics.index.workspace import Workspace
 from clir_topics.lucene import Analyzer, LuceneWriter
 from clir_topics.lucene.batches import batches
 from clir_topics.progress import progress_bar
-from clir_topics.storage.atomic import StrPath
+from clir_topics.storage.guard import StrPath
 
 COMMIT_SECONDS = 20.0
 

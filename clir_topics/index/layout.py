@@ -11,8 +11,8 @@ import xxhash
 
 from clir_topics.errors import InputError
 from clir_topics.lucene import AnalyzerSpec
-from clir_topics.storage.atomic import StrPath, beside
 from clir_topics.storage.bundle import is_bundle, read_manifest
+from clir_topics.storage.guard import StrPath, beside
 
 KIND = "topic index"
 AUXILIARY = "clir-topics"

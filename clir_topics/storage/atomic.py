@@ -13,7 +13,6 @@ from filelock import FileLock, Timeout
 
 from clir_topics.errors import InputError
 from clir_topics.storage.guard import StrPath, beside, check_file, check_replaceable, is_stream, write_receipt
-from clir_topics.storage.guard import protect_inputs as protect_inputs
 
 _TEXT: dict[str, Any] = {"encoding": "utf-8", "newline": ""}
 

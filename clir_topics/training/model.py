@@ -13,8 +13,9 @@ from clir_topics.corpus import AlignedCorpus, Vocabulary
 from clir_topics.errors import InputError
 from clir_topics.lucene import Analyzer, AnalyzerSpec, TermEncoder
 from clir_topics.models.topics import Mixtures, Topics
-from clir_topics.storage.atomic import StrPath, atomic_folder
+from clir_topics.storage.atomic import atomic_folder
 from clir_topics.storage.bundle import Storable, content_digest, is_bundle, open_bundle, save_arrays, seal
+from clir_topics.storage.guard import StrPath
 from clir_topics.training.members import lexicon_arrays, member_arrays, read_lexicons, read_members
 from clir_topics.training.topic_words import move_columns
 
