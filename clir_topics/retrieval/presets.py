@@ -54,7 +54,11 @@ class Preset:
 
 
 def _fused(profile: Profile) -> dict[str, Any]:
-    """Where lengths differ widely, a long document covers more subjects. A short one needs topics most."""
+    """Where lengths differ widely, a long document covers more subjects.
+
+    A document of a sentence or two needs topics most, and makes poor feedback.
+    """
+    feedback = round(1.5 * min(profile.mean_length / 60, 1) ** 2, 4)
     return {
         "lambda_": round(profile.mean_length / (profile.mean_length + 25), 2) if profile.has_topics else 1,
         "mu": round(0.5 * profile.mean_length, 1),
@@ -68,9 +72,9 @@ def _fused(profile: Profile) -> dict[str, Any]:
         "repeats": 0.5,
         "description": 0.15,
         "translated": 0.12,
-        "feedback": 1.5,
+        "feedback": feedback,
         "feedback_topics": float(profile.has_own_topics),
-        "neighbours": 1.5,
+        "neighbours": feedback,
         "feedback_keeps": 3,
     }
 
