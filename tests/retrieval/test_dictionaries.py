@@ -25,7 +25,8 @@ def test_entries_of_one_word_or_several_translate(help_model, index_of, dictiona
         "ice",
         "plane",
     ]
-    assert not searcher.search("cream")
+    # Only `fused` takes a hint from part of an entry.
+    assert [hit.docid for hit in searcher.search("cream", 1)] == ["ice"] * (scorer == "fused")
 
 
 def test_a_dictionary_the_wrong_way_round_gives_the_same_ranking(help_model, index_of, dictionary):
