@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from clir_topics.evaluation.results import Evaluation
 from clir_topics.evaluation.significance import Comparison
 from clir_topics.evaluation.table_formats import format_table
 from clir_topics.evaluation.tables import curve_table, means_table, method, wide_table
-from clir_topics.evaluation.topic_details import Insight, by_judged_id, topic_details
+from clir_topics.evaluation.topic_details import Insight, by_judged_id, cells_by_interest, topic_details
 from clir_topics.storage.guard import StrPath, check_outputs
 
 _BORDERS = dict(zip(figures.LINE_STYLES, ("solid", "dashed", "dotted", "double"), strict=True))
@@ -49,9 +48,10 @@ def write_report(
     check_outputs([path], evaluation.inputs)
     runs, means = list(evaluation.means), means_table(comparison)
     metrics = [metric for metric in evaluation.metrics if metric not in CURVE] or evaluation.metrics
-    scores = np.array([[evaluation.scores(run, metric) for metric in metrics] for run in runs])
+    scores = np.array([[evaluation.scores(run, metric) for metric in metrics] for run in runs]).round(13)
     first, second = _opening_pair(comparison, metrics[0])
-    texts = by_judged_id(evaluation, queries or insight.queries.get(runs[first], {}))
+    recorded = [insight.queries[run] for run in (runs[first], *runs) if run in insight.queries]
+    texts = by_judged_id(evaluation, queries or next(iter(recorded), {}))
     write_page(
         path,
         TEMPLATES / "report.html",
@@ -60,14 +60,14 @@ def write_report(
         latex=format_table(means, "latex"),
         csv=format_table(wide_table(comparison), "csv"),
         curve=curve_table(evaluation),
-        level=all(curve[-1] > 0.95 * curve[0] for curve in evaluation.curves.values()),
-        details=topic_details(evaluation, insight, _by_interest(scores[:, 0], first, second)),
+        level=all(curve[-1] >= 0.95 * curve[0] for curve in evaluation.curves.values()),
+        details=topic_details(evaluation, insight, cells_by_interest(scores[:, 0], (first, second))),
         data={
             "runs": runs,
             "metrics": [heading(metric) for metric in metrics],
             "topics": evaluation.topics,
             "queries": [texts.get(topic, "") for topic in evaluation.topics],
-            "scores": scores.round(13).tolist(),
+            "scores": scores.tolist(),
             "tests": [
                 [metrics.index(test.metric), runs.index(test.run), runs.index(test.other), test.p_holm]
                 for test in comparison.tests
@@ -87,18 +87,6 @@ def _opening_pair(comparison: Comparison, metric: str) -> tuple[int, int]:
     runs, best_first = list(means), sorted(means, key=lambda run: -means[run][metric])
     first = next((run for run in best_first if run != comparison.baseline), runs[0])
     return runs.index(first), runs.index(comparison.baseline or best_first[1 % len(runs)])
-
-
-def _by_interest(scores: np.ndarray, first: int, second: int) -> list[int]:
-    """The topics' places, by how near they come to either end of some pair's list, above all the opening pair's."""
-
-    def from_an_end(values: np.ndarray) -> np.ndarray:
-        places = np.argsort(np.argsort(-values, kind="stable"))
-        return np.minimum(places, len(values) - 1 - places)
-
-    opening = from_an_end(scores[first] - (scores[second] if second != first else 0))
-    others = [len(scores) * (1 + from_an_end(ours - theirs)) for ours, theirs in combinations(scores, 2)]
-    return np.argsort(np.min([opening, *others], axis=0), kind="stable").tolist()
 
 
 def _plots(evaluation: Evaluation) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from clir_topics.retrieval.scorers.base import TermExplanation
 from clir_topics.retrieval.sidecar import Sidecar
 from clir_topics.retrieval.topic_set import TopicSet
 from clir_topics.storage.atomic import as_list
-from clir_topics.storage.guard import StrPath
+from clir_topics.storage.guard import StrPath, was_changed
 
 _TRANSLATIONS = 4
 
@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 def gather_insight(runs: Mapping[str, Any], indexes: Sequence[StrPath] = ()) -> Insight:
     """Each of our runs' queries and, given `indexes`, the documents' text and each search as it was made.
 
-    A run whose inputs are gone or have changed is left unexplained, with a note.
+    A run that has changed, or whose inputs are gone or have changed, is left unexplained, with a note.
     """
     lucenes = [LuceneIndex(find_index(index)) for index in indexes]
     opened: dict[str, TopicIndex] = {}  # by fingerprint, and shared among the runs
@@ -42,6 +42,8 @@ def gather_insight(runs: Mapping[str, Any], indexes: Sequence[StrPath] = ()) -> 
         if not (sidecar := _sidecar(run)):
             continue
         try:
+            if was_changed(run):
+                raise InputError(f"this has changed since {sidecar.path} was written; search again", run)
             fields = ",".join(as_list(sidecar.fields))
             reading = {"fields": fields, "topic_source": sidecar.topic_source, "encoding": sidecar.encoding}
             queries[name] = read(sidecar.files("topics")[0], language=sidecar.topic_language, **reading)
@@ -76,9 +78,13 @@ def _explain(searcher: TopicSearcher, queries: Mapping[str, Query], topic: str, 
     indexed = [docid for docid, number in zip(docids, searcher.collection.find(docids), strict=True) if number >= 0]
     terms = searcher.translations(queries[topic], _TRANSLATIONS)
     return {
-        "terms": [(word, [(to, round(p, 2), source) for to, p, source in found]) for word, found in terms.items()],
+        "terms": [(word, _heaviest_first(translations)) for word, translations in terms.items()],
         "matches": {own.docid: _matches(own.parts) for own in searcher.explanations(queries[topic], indexed, depth=1)},
     }
+
+
+def _heaviest_first(translations: list[tuple[str, float, str]]) -> list[tuple[str, float, str]]:
+    return sorted(((word, round(weight, 2), source) for word, weight, source in translations), key=lambda t: -t[1])
 
 
 def _matches(parts: list[TermExplanation]) -> list[tuple[str, list[tuple[str, float]]]]:

@@ -1,6 +1,8 @@
 """TREC runs: `query Q0 docid rank score tag`."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from clir_topics.formats.streams import output_bytes
 from clir_topics.formats.text import TextFile, open_text, quoted
 from clir_topics.formats.trec_columns import DIGITS, by_query, trec_rows
 from clir_topics.storage.atomic import atomic_file
-from clir_topics.storage.guard import StrPath, is_stream
+from clir_topics.storage.guard import StrPath, has_receipt, is_stream
 
 _SIDECAR_STYLE = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 
@@ -33,8 +35,8 @@ def _hits(file: TextFile) -> Iterator[tuple[int, str, str, float]]:
         try:
             value = float(score)
         except ValueError:
-            value = np.nan
-        if value != value:
+            value = math.nan
+        if math.isnan(value):
             raise file.error(f"the score {quoted(score)} is not a number such as 1.5; correct it", line)
         yield line, query, docid, value
 
@@ -53,14 +55,20 @@ def write_run(
     sidecar: Mapping[str, Any] | None = None,
     lines: Callable[[str, Mapping[str, float], str], str] | None = None,
 ) -> None:
-    """Write each query's hits, best first, as `lines` or else TREC has them, and `sidecar` as `<path>.json`."""
+    """Write each query's hits, best first, as `lines` or else TREC has them, and `sidecar` as `<path>.json`.
+
+    Without a sidecar, that of a run which is replaced goes too.
+    """
+    sidecar_file, replaces_a_run = Path(f"{path}.json"), Path(path).is_file()
     with output_bytes(path) as stream:
         for query, scores in run.items():
             stream.write((lines or query_lines)(str(query), scores, tag).encode())
         stream.flush()  # a full disk must show before the old sidecar is replaced
         if sidecar is not None and not is_stream(path):
-            with atomic_file(f"{path}.json", binary=True) as settings:
+            with atomic_file(sidecar_file, binary=True) as settings:
                 settings.write(orjson.dumps(dict(sidecar), default=str, option=_SIDECAR_STYLE))
+        elif replaces_a_run and has_receipt(sidecar_file):
+            sidecar_file.unlink()
 
 
 def query_lines(query: str, scores: Mapping[str, float], tag: str) -> str:

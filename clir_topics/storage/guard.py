@@ -55,7 +55,7 @@ def check_file(path: StrPath, ours: Callable[[Path], bool] | None = None) -> Non
     file = Path(path)
     if file.is_dir():
         raise InputError("this is a folder; give a file's name", path)
-    if file.exists() and file.stat().st_size and not (ours or _has_receipt)(file):
+    if file.exists() and file.stat().st_size and not (ours or has_receipt)(file):
         raise InputError("clir-topics did not write this file as it stands; delete it or choose another output", path)
 
 
@@ -78,6 +78,12 @@ def check_replaceable(path: StrPath, overwrite: bool, ours: Callable[[Path], boo
         raise InputError("this exists already; pass --overwrite to replace it", path)
 
 
-def _has_receipt(file: Path) -> bool:
+def has_receipt(file: Path) -> bool:
+    """Whether `file` is as we wrote it."""
     receipt = beside(file, "written")
-    return receipt.is_file() and file_digest(file).encode() in receipt.read_bytes().split()
+    return file.is_file() and receipt.is_file() and file_digest(file).encode() in receipt.read_bytes().split()
+
+
+def was_changed(path: StrPath) -> bool:
+    """Whether we wrote a file here, and something else has written to it since."""
+    return beside(path, "written").is_file() and not has_receipt(Path(path))

@@ -1,14 +1,16 @@
 import csv
 import dataclasses
 import re
+from itertools import permutations
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from clir_topics.errors import InputError
 from clir_topics.evaluation import compare, evaluate, format_results, topic_details
 from clir_topics.evaluation.report import precision_recall_figure, write_plot, write_report
-from clir_topics.evaluation.topic_details import Insight
+from clir_topics.evaluation.topic_details import Insight, cells_by_interest
 
 AWKWARD = "_</script><img src=x> $\\frac$ & #1"
 TOPICS = [str(41 + number) for number in range(30)]
@@ -34,7 +36,9 @@ INSIGHT = Insight(
     explain={
         AWKWARD: lambda topic, docids: {
             "terms": [("clean", [("schoon", 0.75, "dictionary")]), (topic, [])],
-            "matches": {docid: [("clean", [] if docid == "good" else [("schone", 0.5)])] for docid in docids},
+            "matches": {
+                docid: [("clean", [] if docid == "good" else [("schone", 0.5), ("af", 0.0)])] for docid in docids
+            },
         }
     },
 )
@@ -129,6 +133,7 @@ def test_a_topic_opens_with_each_runs_query_hits_ranks_and_matches(page, report)
     expect(page.locator("#topic-name")).to_be_in_viewport()
     for shown in ("Query: clean", "Query: <i>WISSEN</i>", "schoon 0.75 dictionary", "C070no word of the collection"):
         expect(page.locator("#topic")).to_contain_text(shown)
+    expect(page.locator("#topic")).to_contain_text("aligned (learned from translated text)")
     expect(page.locator("#relevant td")).to_have_text(
         [
             "goodrelevant, grade 2<img src=x> The text of good",
@@ -138,7 +143,7 @@ def test_a_topic_opens_with_each_runs_query_hits_ranks_and_matches(page, report)
     )
     hits = page.locator("#topic ol").first.locator("li")
     expect(hits).to_have_count(10)
-    expect(hits.first).to_have_text("d1not relevant<img src=x> The text of d1clean → schone 0.50")
+    expect(hits.first).to_have_text("d1not relevant<img src=x> The text of d1clean → schone 0.50, af <0.01")
     expect(hits.last).to_contain_text("d10unjudged")
     expect(page.locator("img, i")).to_have_count(0)
     page.click("#close")
@@ -156,13 +161,27 @@ def test_a_single_run_is_listed_by_its_scores_and_a_topic_without_hits_or_releva
 
 
 def test_where_a_limit_binds_the_topics_that_differ_most_are_described(page, evaluation, tmp_path, monkeypatch):
-    monkeypatch.setattr(topic_details, "MOST_EXPLANATIONS", 2)
+    monkeypatch.setattr(topic_details, "MOST_EXPLANATIONS", 4)
     write_report(compare(evaluation, baseline="weak"), tmp_path / "r.html", insight=INSIGHT)
     for topic, explained in (("70", 1), ("55", 0)):
         page.goto(f"{(tmp_path / 'r.html').as_uri()}#topic={topic}")
         expect(page.locator("#topic-name")).to_contain_text(topic)
         expect(page.locator("#topic dl")).to_have_count(explained)
         expect(page.locator("#topic .notice")).to_have_count(1 - explained)
+
+
+def test_with_seven_runs_both_sides_of_every_listed_topic_of_any_pair_are_explained():
+    scores = 1 / np.random.default_rng(0).geometric(0.5, (7, 661))
+    explained = set(cells_by_interest(scores, (6, 1))[: topic_details.MOST_EXPLANATIONS])
+    for ours, theirs in permutations(range(7), 2):
+        listed = sorted(range(661), key=lambda topic: scores[theirs, topic] - scores[ours, topic])
+        assert {(run, topic) for run in (ours, theirs) for topic in listed[:8] + listed[-8:]} <= explained
+
+
+def test_queries_come_from_another_run_if_the_best_has_none_on_record(page, evaluation, tmp_path):
+    write_report(compare(evaluation), tmp_path / "r.html", insight=Insight({"weak": dict.fromkeys(TOPICS, "bees")}))
+    page.goto((tmp_path / "r.html").as_uri())
+    expect(page.locator("#rows td").nth(1)).to_have_text("bees")
 
 
 def test_the_table_and_the_figure_are_saved_from_the_page(page, report, evaluation):

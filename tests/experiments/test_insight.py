@@ -41,12 +41,21 @@ def test_without_an_index_there_are_queries_and_no_text(runs):
     assert (insight.text, insight.explain) == (None, {})
 
 
+def test_a_run_that_another_program_wrote_over_ours_is_not_explained_as_ours(runs, help_index):
+    runs["fused"].write_text("lo0857 Q0 elsewhere 1 1 Anserini\n")
+    insight = gather_insight(runs, [help_index.path])
+    assert list(insight.queries) == list(insight.explain) == ["bm25"]
+
+
 def test_a_moved_index_explains_and_changed_topics_are_not_passed_off_as_the_runs(runs, help_index, tmp_path, clir):
     moved = shutil.copytree(help_index.path, tmp_path / "moved")
     (tmp_path / "nl.tsv").write_text("lo0857\tiets anders\n")
     insight = gather_insight(runs, [moved])
     assert list(insight.queries) == list(insight.explain) == ["fused"]
     assert insight.text("elsewhere") is None
+    for _, translations in insight.explain["fused"]("lo0857", [])["terms"]:
+        weights = [weight for _, weight, _ in translations]
+        assert weights == sorted(weights, reverse=True)
     assert list(insight.explain["fused"]("lo0857", [TEXT_FUNCTIONS, "elsewhere"])["matches"]) == [TEXT_FUNCTIONS]
     result = clir("eval", "--qrels", QRELS, runs["bm25"], "--metrics", "iprec@0", "--report", tmp_path / "r.html")
     assert "cannot show what bm25 searched" in result.stderr and "nl.tsv has changed" in result.stderr

@@ -47,6 +47,16 @@ def test_a_run_has_trecs_columns_and_a_sidecar(tmp_path):
     assert json.loads((tmp_path / "a.run.json").read_text()) == {"index": str(tmp_path)}
 
 
+def test_a_replaced_runs_sidecar_goes_with_it_but_a_file_of_the_users_stays(tmp_path):
+    run, sidecar = tmp_path / "a.run", tmp_path / "a.run.json"
+    write_run(run, {"1": {"a": 1.0}}, "tag", {"scorer": "fused"})
+    write_run(run, {"1": {"b": 1.0}}, "tag")
+    assert not sidecar.exists()
+    sidecar.write_text("mine")
+    write_run(run, {"1": {"c": 1.0}}, "tag")
+    assert sidecar.read_text() == "mine"
+
+
 def test_a_run_sent_to_a_redirected_descriptor_has_no_sidecar(tmp_path):
     with open(tmp_path / "a.run", "w") as redirected:
         write_run(f"/dev/fd/{redirected.fileno()}", {"1": {"a": 1.0}}, "tag", {})

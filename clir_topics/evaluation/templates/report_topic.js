@@ -1,6 +1,9 @@
 // One topic, opened to show why it was won or lost. topic_details.py makes its data.
 const WORDS_MATCHED = 12; // query words shown for a document
 
+const fromTemplate = (id) => byId(id).content.cloneNode(true);
+const weightText = (weight) => (weight < 0.01 ? "<0.01" : weight.toFixed(2));
+
 function numberCell(label, ...children) {
   const cell = node("td", { className: "number" }, children);
   cell.dataset.label = label;
@@ -24,7 +27,7 @@ function matchesView({ why }, docid) {
   if (!why || !Object.hasOwn(why.matches, docid)) return null;
   const found = why.matches[docid].filter(([, words]) => words.length);
   const lacking = why.matches[docid].filter(([, words]) => !words.length).map(([word]) => word);
-  const weighted = ([word, weight], place) => [place > 0 && ", ", node("mark", { dir: "auto" }, word), ` ${weight.toFixed(2)}`];
+  const weighted = ([word, weight], place) => [place > 0 && ", ", node("mark", { dir: "auto" }, word), `\u00a0${weightText(weight)}`];
   const match = ([word, words]) => node("span", {}, node("bdi", {}, word), " → ", words.map(weighted));
   const few = (items) => [...items.slice(0, WORDS_MATCHED), ...(items.length > WORDS_MATCHED ? ["…"] : [])];
   const lacks = lacking.length > 0 && node("span", { className: "loss" }, `no match: ${few(lacking).join(", ")}`);
@@ -32,10 +35,10 @@ function matchesView({ why }, docid) {
 }
 
 function termsView({ terms }) {
-  const translation = ([word, probability, source], place) => [
+  const translation = ([word, weight, source], place) => [
     place > 0 && ", ",
     node("bdi", {}, word),
-    muted(` ${probability.toFixed(2)} ${source}`),
+    muted(`\u00a0${weightText(weight)}\u00a0${source}`),
   ];
   const none = () => node("span", { className: "loss" }, "no word of the collection stands for it");
   const term = ([word, translations]) => [
@@ -79,11 +82,9 @@ function relevantView(topic, sides) {
   );
 }
 
-function limitsView(topic, sides) {
-  if (!details.texts) return node("p", { className: "notice" }, "Add --index to eval to see the documents' text, and how each query word was translated.");
-  const unexplained = sides.some(({ run, cell }) => details.explained[run] && "query" in cell && !cell.why);
-  const note = "To keep this page small, texts and explanations go to the topics on which the runs differ most. For this one, use search --explain, or give eval fewer runs.";
-  return (unexplained || !topic.has_texts) && node("p", { className: "notice" }, note);
+function limitsView(sides) {
+  if (!details.texts) return fromTemplate("without-index");
+  return sides.some(({ cell }) => cell.cut) && fromTemplate("cut");
 }
 
 function drawTopic({ run, other, metric, open }) {
@@ -91,7 +92,6 @@ function drawTopic({ run, other, metric, open }) {
   if (byId("topic").hidden) return;
   const topic = details.topics[open.position];
   const sides = [...new Set([run, other])].map((place) => ({
-    run: place,
     name: data.runs[place],
     score: data.scores[place][metric][open.position],
     cell: topic.runs[place],
@@ -100,8 +100,9 @@ function drawTopic({ run, other, metric, open }) {
   fill(byId("topic-name"), `Topic ${open.id}`, open.query && `: ${open.query}`);
   fill(
     byId("topic-body"),
-    limitsView(topic, sides),
+    limitsView(sides),
     columns((side) => queryView(side, data.metrics[metric])),
+    sides.some(({ cell }) => cell.why) && fromTemplate("key-to-words"),
     relevantView(topic, sides),
     columns((side) => hitsView(side, topic)),
   );
