@@ -1,4 +1,4 @@
-"""`clir-topics inspect`"""
+"""`clir-topics inspect`."""
 
 import json
 from typing import Any
@@ -22,7 +22,7 @@ from clir_topics.cli import options
 @click.option("--report", type=options.PATH, metavar="FILE.html", help="Write an offline topic browser.")
 @click.option("--member", type=int, default=0, help="Which of the model's sets of topics, from 0.")
 @click.option("--top-words", type=int, default=10, help="Words for each topic and language.")
-@click.option("--compare", type=options.PATH, metavar="MODEL", help="Match the topics with another run's.")
+@click.option("--compare", type=options.PATH, metavar="MODEL", help="Match the topics with another model's.")
 @click.option("--compare-member", type=int, help="The member to match, of --compare or else of this model.")
 @click.option("--choose-k", type=int, multiple=True, metavar="K ...", help="Try these sizes on --corpus.")
 @click.option("--text", "texts", multiple=True, help="Show each word's topic. Give several to compare senses.")

@@ -64,19 +64,9 @@ class Evaluation:
             name: {metric: np.mean([self.scores(run, metric) for run in runs], axis=0) for metric in self.metrics}
             for name, runs in groups.items()
         }
-        return replace(
-            self,
-            per_query={
-                name: {metric: dict(zip(self.topics, values.tolist(), strict=True)) for metric, values in own.items()}
-                for name, own in scores.items()
-            },
-            means={name: {metric: float(own[metric].mean()) for metric in own} for name, own in scores.items()},
-            curves={
-                name: np.mean([self.curves[run] for run in runs], axis=0).tolist() for name, runs in groups.items()
-            },
-            unanswered={},
-            rankings={},
-        )
+        curves = {name: np.mean([self.curves[run] for run in runs], axis=0).tolist() for name, runs in groups.items()}
+        per_query, means = _per_query_and_means(scores, self.topics, self.metrics)
+        return replace(self, per_query=per_query, means=means, curves=curves, unanswered={}, rankings={})
 
     def to_dict(self, per_query: bool = False) -> dict[str, dict[str, Any]]:
         """What `eval --json` prints."""
@@ -116,14 +106,12 @@ def evaluate(
         name: {metric: values.reshape(len(named), -1)[row] for metric, values in scores.items()}
         for row, name in enumerate(named)
     }
+    per_query, means = _per_query_and_means(by_run, topics, wanted)
     return Evaluation(
         topics=topics,
         metrics=wanted,
-        per_query={
-            name: {metric: dict(zip(topics, run[metric].tolist(), strict=True)) for metric in wanted}
-            for name, run in by_run.items()
-        },
-        means={name: {m: float(run[m].mean()) for m in wanted} for name, run in by_run.items()},
+        per_query=per_query,
+        means=means,
         curves={name: [float(run[point].mean()) for point in CURVE] for name, run in by_run.items()},
         unanswered={name: _unanswered(name, topics, run) for name, run in rankings.items()},
         relevance_level=relevance_level,
@@ -131,6 +119,17 @@ def evaluate(
         judgments=judgments,
         rankings=rankings,
     )
+
+
+def _per_query_and_means(
+    scores: Mapping[str, Mapping[str, np.ndarray]], topics: list[str], metrics: list[str]
+) -> tuple[dict[str, dict[str, dict[str, float]]], dict[str, dict[str, float]]]:
+    """From each run's arrays of one score a topic, by metric."""
+    per_query = {
+        run: {metric: dict(zip(topics, own[metric].tolist(), strict=True)) for metric in metrics}
+        for run, own in scores.items()
+    }
+    return per_query, {run: {metric: float(own[metric].mean()) for metric in metrics} for run, own in scores.items()}
 
 
 def _judgments(qrels: Any) -> Qrels:

@@ -62,7 +62,8 @@ def files_of(*sources: Any) -> list[StrPath]:
 def _labelled(run: StrPath) -> tuple[str, Path]:
     """Labels and paths may both hold `=`, so the cut falls where it leaves a file."""
     text = os.fspath(run)
-    for cut in [-1, *(place for place, character in enumerate(text) if character == "=")]:
-        if (path := os.path.expanduser(text[cut + 1 :])) and os.path.exists(path):
-            return text[: max(cut, 0)].strip(), Path(path)
+    cuts = [(text[:place], text[place + 1 :]) for place, character in enumerate(text) if character == "="]
+    for label, path in [("", text), *cuts]:
+        if os.path.exists(path := os.path.expanduser(path)):
+            return label.strip(), Path(path)
     return "", Path(text)

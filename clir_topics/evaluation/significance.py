@@ -54,7 +54,7 @@ def compare(
 ) -> Comparison:
     """Test every pair of runs, or each run against the one named `baseline`."""
     runs = list(evaluation.means)
-    EvalSettings(test=test, alpha=alpha, baseline=baseline, seed=seed)
+    EvalSettings(test=test, alpha=alpha, baseline=baseline, seed=seed)  # refuses a wrong value
     if baseline is not None and baseline not in runs:
         raise InputError(f"the baseline {baseline!r} is not among the runs; choose from {', '.join(runs)}")
     pairs = [(later, earlier) for earlier, later in combinations(runs, 2)]

@@ -5,10 +5,11 @@ import io
 import re
 import textwrap
 from collections.abc import Callable
+from unicodedata import category, east_asian_width
 
 from clir_topics.errors import InputError
 from clir_topics.evaluation.significance import Comparison
-from clir_topics.evaluation.tables import Cell, Figure, Table, result_tables, wide_table
+from clir_topics.evaluation.tables import Cell, Number, Table, result_tables, wide_table
 from clir_topics.formats.tables import spreadsheet_text
 
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
@@ -43,8 +44,7 @@ def format_table(table: Table, style: str = "terminal") -> str:
 
 
 def _terminal(table: Table) -> str:
-    lines = _aligned(table, _printable, lambda figure: f"{figure.text} {figure.marks}".rstrip())
-    lines.insert(1, ["-" * len(cell) for cell in lines[0]])
+    lines = _ruled(_aligned(table, _printable, lambda figure: f"{figure.text} {figure.marks}".rstrip()))
     text = ["  ".join(line).rstrip() for line in lines]
     return "\n".join([*text, *textwrap.wrap(_printable(table.caption(False)), 100, break_on_hyphens=False)]) + "\n"
 
@@ -53,11 +53,10 @@ def _markdown(table: Table) -> str:
     def escape(text: str) -> str:
         return re.sub(r"[\\`*_\[\]<|~&$]", r"\\\g<0>", _printable(text))
 
-    def figure(cell: Figure) -> str:
+    def figure(cell: Number) -> str:
         return (f"**{cell.text}**" if cell.best else cell.text) + (cell.marks and f"<sup>{cell.marks}</sup>")
 
-    lines = _aligned(table, escape, figure)
-    lines.insert(1, ["-" * len(cell) for cell in lines[0]])
+    lines = _ruled(_aligned(table, escape, figure))
     caption = escape(table.caption())
     return "".join(f"| {' | '.join(line)} |\n" for line in lines) + (caption and f"\n{caption}\n")
 
@@ -66,7 +65,7 @@ def _latex(table: Table) -> str:
     def escape(text: str) -> str:
         return _printable(text).translate(str.maketrans(_LATEX))
 
-    def figure(cell: Figure) -> str:
+    def figure(cell: Number) -> str:
         number = rf"\textbf{{{cell.text}}}" if cell.best else cell.text
         return number + (cell.marks and rf"\textsuperscript{{{cell.marks}}}")
 
@@ -87,22 +86,33 @@ def _latex(table: Table) -> str:
 
 def _csv(table: Table) -> str:
     def plain(cell: Cell) -> str:
-        return cell.text if isinstance(cell, Figure) else spreadsheet_text(cell)
+        return cell.text if isinstance(cell, Number) else spreadsheet_text(cell)
 
     stream = io.StringIO()
     csv.writer(stream, lineterminator="\n").writerows(map(plain, row) for row in table.lines)
     return stream.getvalue()
 
 
-def _aligned(table: Table, text: Callable[[str], str], figure: Callable[[Figure], str]) -> list[list[str]]:
+def _aligned(table: Table, text: Callable[[str], str], figure: Callable[[Number], str]) -> list[list[str]]:
     """The header and rows as strings, each padded to its column's width."""
-    lines = [[figure(cell) if isinstance(cell, Figure) else text(cell) for cell in row] for row in table.lines]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return [[cell.ljust(width) for cell, width in zip(line, widths, strict=True)] for line in lines]
+    lines = [[figure(cell) if isinstance(cell, Number) else text(cell) for cell in row] for row in table.lines]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    return [[cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)] for line in lines]
+
+
+def _ruled(lines: list[list[str]]) -> list[list[str]]:
+    header, *rows = lines
+    return [header, ["-" * _width(cell) for cell in header], *rows]
+
+
+def _width(text: str) -> int:
+    """In a terminal's columns, of which Chinese takes two a character, and a mark above or below a letter none."""
+    return sum(1 + (east_asian_width(each) in ("W", "F")) for each in text if category(each) not in ("Mn", "Cf"))
 
 
 def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)
+    """Without control characters. The two joiners are part of how Persian and Hindi are spelled."""
+    return "".join(each if each.isprintable() or each in "\u200c\u200d" else " " for each in text)
 
 
 _STYLES = {"terminal": _terminal, "markdown": _markdown, "csv": _csv, "latex": _latex}

@@ -10,7 +10,7 @@ from clir_topics.evaluation.results import Evaluation
 from clir_topics.evaluation.significance import TESTS, Comparison
 
 
-class Figure(NamedTuple):
+class Number(NamedTuple):
     """A number in a table. Every other cell is a string, and stays text."""
 
     text: str
@@ -18,7 +18,7 @@ class Figure(NamedTuple):
     marks: str = ""
 
 
-Cell = str | Figure
+Cell = str | Number
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,9 @@ class Table:
         return [self.header, *self.rows]
 
 
-def score(value: float) -> Figure:
+def score(value: float) -> Number:
     """A score with trec_eval's four decimals."""
-    return Figure(f"{value:.4f}")
+    return Number(f"{value:.4f}")
 
 
 def result_tables(comparison: Comparison) -> list[Table]:
@@ -57,11 +57,11 @@ def means_table(comparison: Comparison) -> Table:
     letters = {run: _letter(position) for position, run in enumerate(means)}
     separator = "" if len(means) <= len(ascii_lowercase) else ","
 
-    def cell(run: str, metric: str) -> Figure:
+    def cell(run: str, metric: str) -> Number:
         figure = score(means[run][metric])
         best = figure == score(max(scores[metric] for scores in means.values()))
         marks = separator.join(letters[other] for other in comparison.beaten_by(run, metric))
-        return Figure(figure.text, best and len(means) > 1 and is_tested(metric), marks)
+        return Number(figure.text, best and len(means) > 1 and is_tested(metric), marks)
 
     header = ["#", "Run", *map(heading, metrics)]
     rows: list[list[Cell]] = [[letters[run], run, *(cell(run, m) for m in metrics)] for run in means]
@@ -88,7 +88,7 @@ def wide_table(comparison: Comparison) -> Table:
     rows: list[list[Cell]] = [
         [
             run,
-            Figure(str(len(evaluation.topics))),
+            Number(str(len(evaluation.topics))),
             *map(score, means.values()),
             *("; ".join(comparison.beaten_by(run, metric)) for metric in tested),
         ]
@@ -113,10 +113,10 @@ def p_value_table(comparison: Comparison) -> Table:
             test.metric,
             test.run,
             test.other,
-            Figure(f"{test.difference:+z.4f}"),
-            *(Figure(str(count)) for count in (test.wins, test.ties, test.losses)),
-            Figure(f"{test.p:.3g}"),
-            Figure(f"{test.p_holm:.3g}", best=test.p_holm < comparison.alpha),
+            Number(f"{test.difference:+z.4f}"),
+            *(Number(str(count)) for count in (test.wins, test.ties, test.losses)),
+            Number(f"{test.p:.3g}"),
+            Number(f"{test.p_holm:.3g}", best=test.p_holm < comparison.alpha),
         ]
         for test in comparison.tests
     ]

@@ -18,9 +18,9 @@ def match_topic_ids(
     for form, ours in known_forms.items():
         theirs = given_forms.get(form, [])
         if len(ours) == len(theirs) == 1:
-            if len({topic.rstrip(digits) for topic in ours + theirs if topic[:2].isalpha()}) < 2:  # not CH1 and SP1
+            if not _of_two_tracks(ours[0], theirs[0]):
                 partners[ours[0]] = theirs[0]
-        elif set(theirs) <= set(ours) or (set(ours) < set(theirs) and len(ours) > 1):
+        elif set(theirs) <= set(ours) or (set(ours) < set(theirs) and len(ours) > 1):  # 1 and 01 as two topics
             partners.update({topic: topic for topic in ours if topic in theirs})
         else:
             raise InputError(
@@ -41,6 +41,11 @@ def some(ids: Iterable[str], shown: int = 5) -> str:
     """The first few ids, for a message."""
     first = list(islice(ids, shown + 1))
     return ", ".join(first[:shown]) + (", ..." if len(first) > shown else "")
+
+
+def _of_two_tracks(*topics: str) -> bool:
+    """Such as TREC's Chinese CH1 and Spanish SP1."""
+    return len({topic.rstrip(digits) for topic in topics if topic[:2].isalpha()}) > 1
 
 
 def _by_form(ids: Iterable[str]) -> dict[str, list[str]]:

@@ -22,6 +22,12 @@ def test_the_terminal_table_marks_the_better_run_and_counts_the_topics(compariso
     )
 
 
+def test_columns_line_up_in_any_script_and_a_persian_word_stays_whole(evaluation_of):
+    runs = {"abcdef": [0.1], "词典": [0.1], "می\u200cرود": [0.1]}
+    rows = format_results(compare(evaluation_of(runs))).splitlines()[2:5]
+    assert rows == ["a  abcdef  0.1000", "b  词典    0.1000", "c  می\u200cرود   0.1000"]
+
+
 def test_names_stay_text_in_markdown(comparison):
     table = format_results(comparison, "markdown")
     assert r"=bm25\|k\_1" in table

@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from clir_topics.applications.inspection import tables
 from clir_topics.applications.inspection.annotation import pieces
+from clir_topics.applications.inspection.findings import Findings
 from clir_topics.applications.inspection.member import Member
 from clir_topics.applications.inspection.texts import Texts
 from clir_topics.applications.inspection.word_forms import searchable_words
@@ -29,9 +30,7 @@ _OBJECTIVES = {
 }
 
 
-def write_report(
-    path: StrPath, findings: tables.Findings, member: Member, texts: Texts, matching: Matching | None
-) -> None:
+def write_report(path: StrPath, findings: Findings, member: Member, texts: Texts, matching: Matching | None) -> None:
     objective = member.topics.is_probabilistic and _OBJECTIVES.get(member.topics.method, "The objective per token")
     choice = findings.get("num_topics")
     write_page(
@@ -51,7 +50,7 @@ def write_report(
     )
 
 
-def _browser_data(findings: tables.Findings) -> dict[str, Any]:
+def _browser_data(findings: Findings) -> dict[str, Any]:
     """The topics in few bytes: rounded, and without keys."""
     matches = {match["topic"]: match for match in findings.get("stability", {}).get("matches", ())}
     languages = findings["model"]["languages"]
@@ -74,7 +73,7 @@ def _browser_data(findings: tables.Findings) -> dict[str, Any]:
     return {"languages": languages, "npmi": list(findings.get("npmi", ())), "topics": topics}
 
 
-def _documents(findings: tables.Findings, texts: Texts) -> list[tuple[str, dict[str, str]]]:
+def _documents(findings: Findings, texts: Texts) -> list[tuple[str, dict[str, str]]]:
     """Each top document in every language that has it. The longest are cut, so that the page stays small."""
     sides = [side for topic in findings["topics"] for side in topic.get("documents", {}).values()]
     ids = dict.fromkeys(each["id"] for side in sides for each in side)
@@ -87,7 +86,7 @@ def _documents(findings: tables.Findings, texts: Texts) -> list[tuple[str, dict[
 
 
 def _trace(trace: np.ndarray, objective: str) -> Markup:
-    with new_figure(7, 3) as figure:
+    with new_figure(5.6, 3.2) as figure:
         axes = figure.subplots()
         axes.plot(*trace.T, color=COLOURS[0], marker="o" if len(trace) <= 40 else "", markersize=3)
         axes.set(xlabel="Iteration", ylabel=objective)
@@ -103,7 +102,7 @@ def _heat_map(matching: Matching) -> Markup:
         axes = figure.subplots()
         image = axes.imshow(shown, cmap="Blues_r", vmin=0, aspect="auto", extent=(0, columns, rows, 0))
         axes.set_title(f"One rank in {step}" if step > 1 else "")
-        axes.set(xlabel="The other run's topics, by rank of match", ylabel="This run's topics, by rank of match")
+        axes.set(xlabel="The compared topics, by rank of match", ylabel="These topics, by rank of match")
         axes.grid(False)
         axes.locator_params(integer=True)
         figure.colorbar(image, label="Symmetric KL (bits)")

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from clir_topics.applications.inspection.annotation import pieces
+from clir_topics.applications.inspection.findings import Findings
 from clir_topics.evaluation.table_formats import format_table
-from clir_topics.evaluation.tables import Cell, Figure, Table
+from clir_topics.evaluation.tables import Cell, Number, Table
 
 METHODS = {
     "gibbs": "Gibbs sampling",
@@ -24,14 +25,13 @@ METHODS = {
 _MATCHES_SHOWN = 11
 _GLOSS_WORDS = 5
 
-Findings = dict[str, Any]
-
 
 def format_findings(findings: Findings) -> str:
     """Everything found. The topics come first, so that the figures stay on the screen."""
     parts = [format_table(_top_words(findings)), f"{summary(findings)}\n"]
     parts += [format_table(table) for table in quality(findings)]
-    parts += [format_table(show(findings)) for name, show in _OPTIONAL.items() if name in findings]
+    parts += [format_table(stability(findings))] if "stability" in findings else []
+    parts += [format_table(sizes(findings))] if "num_topics" in findings else []
     for annotation in findings.get("texts", ()):
         marked = "".join(text if topic is None else f"{text}[{topic}]" for text, topic in pieces(annotation))
         table = legend(findings, annotation)
@@ -41,13 +41,12 @@ def format_findings(findings: Findings) -> str:
 
 def summary(findings: Findings) -> str:
     model = findings["model"]
+    method = METHODS.get(model["method"], model["method"])
+    documents = f"{model['documents']:,} {'concatenated ' * model['concatenated']}documents"
     words = ", ".join(f"{count:,} {language} words" for language, count in model["words"].items())
-    text = (
-        f"{model['num_topics']:,} topics by {METHODS.get(model['method'], model['method'])} on {model['documents']:,} "
-    )
-    text += f"{'concatenated ' * model['concatenated']}documents, over {words}."
+    text = f"{model['num_topics']:,} topics by {method} on {documents}, over {words}."
     if len(sizes := model["members"]) > 1:
-        text += f" This is member {model['member']}; the members' sizes are {', '.join(map(str, sizes))}."
+        text += f" The model holds sets of {', '.join(map(str, sizes))} topics; this is --member {model['member']}."
     return text
 
 
@@ -98,7 +97,7 @@ def stability(findings: Findings) -> Table:
         f"{len(rows)} of {len(matches):,} matches, evenly from best to worst. The median symmetric KL is "
         f"{found['median_matched']:.2f} bits for a match and {found['median_any_pair']:.2f} for any pair."
     )
-    return Table(["KL", "Topic", "Words", "Other run", "Words"], rows, note)
+    return Table(["KL", "Topic", "Words", "Its match", "Words"], rows, note)
 
 
 def sizes(findings: Findings) -> Table:
@@ -106,9 +105,9 @@ def sizes(findings: Findings) -> Table:
     rows: list[list[Cell]] = [
         [
             _number(each["num_topics"], "d"),
-            Figure(f"{each['held_out']:.4f}", each["num_topics"] == found["best_held_out"]),
+            Number(f"{each['held_out']:.4f}", each["num_topics"] == found["best_held_out"]),
             _number(np.exp(-each["held_out"]), ".1f"),
-            Figure(f"{each['marginal']:.4f}", each["num_topics"] == found["best_marginal"]),
+            Number(f"{each['marginal']:.4f}", each["num_topics"] == found["best_marginal"]),
         ]
         for each in found["curve"]
     ]
@@ -149,8 +148,5 @@ def _gloss(topic: dict[str, Any], language: str, count: int | None = _GLOSS_WORD
     return " ".join(each["word"] for each in topic["words"][language][:count])
 
 
-def _number(value: float | None, style: str) -> Figure:
-    return Figure("-" if value is None else format(value, style))
-
-
-_OPTIONAL = {"stability": stability, "num_topics": sizes}
+def _number(value: float | None, style: str) -> Number:
+    return Number("-" if value is None else format(value, style))

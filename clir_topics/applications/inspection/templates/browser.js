@@ -1,41 +1,48 @@
-// The list of topics and the open one. `view` reads the address, and `draw` shows what it read.
+// The list of topics, its search and its keys. `view` reads the address, and `draw` shows what it read.
 const { languages, npmi, topics } = JSON.parse(byId("data").textContent);
 const probabilistic = topics[0].share !== null;
 const percent = (share, digits) => `${(100 * share).toFixed(digits)}%`;
-const decimal = (value) => (value === null || value === undefined ? "–" : (Number(value.toFixed(2)) + 0).toFixed(2));
+const decimal = (value) => (value === null || value === undefined ? "–" : value.toFixed(2).replace("-0.00", "0.00"));
 const list = byId("list");
 const ROWS_AHEAD = 60;
 const OFFERS = 6; // of words near an unknown one
-const OPENING = 280; // characters
 let vocabularies; // these two once unpacked
 let documents;
 let shown = {}; // the view that was last drawn
 
 topics.forEach((topic, number) => (topic.number = number));
 
-// An order has a name, a score that puts the highest first, and the figure shown beside a topic.
-// Junk goes last in those that rank by quality, since a topic of digits is very coherent and very stable.
-const byQuality = (name, value, sign) => ({
-  name,
-  score: (topic) => sign * (value(topic) ?? -sign * 1e4) - (topic.junk ? 1e6 : 0),
-  figure: (topic) => decimal(value(topic)),
-});
-const orders = Object.fromEntries([
-  ...(probabilistic ? [["size", { name: "Largest first", score: (t) => t.share, figure: (t) => percent(t.share, 2) }]] : []),
-  ["number", { name: "By number", score: (t) => -t.number, figure: () => "" }],
-  ...npmi.map((name) => [`npmi-${name}`, byQuality(`Most coherent, ${name}`, (t) => t.npmi[name], 1)]),
-  ...(topics.some((t) => t.match) ? [["stability", byQuality("Most stable", (t) => t.match?.symmetric_kl, -1)]] : []),
-]);
+// An order has a name, a comparison for `sort`, and the figure shown beside a topic.
+const bySize = { name: "Largest first", compare: (a, b) => b.share - a.share, figure: ({ share }) => percent(share, 2) };
+const byNumber = { name: "By number", compare: (a, b) => a.number - b.number, figure: () => "" };
+
+// Junk goes last, since a topic of digits is very coherent and very stable. `sign` is -1 where less is better.
+function byQuality(name, value, sign) {
+  const merit = (topic) => sign * (value(topic) ?? -sign * Infinity);
+  const compare = (a, b) => Boolean(a.junk) - Boolean(b.junk) || merit(b) - merit(a);
+  return { name, compare, figure: (topic) => decimal(value(topic)) };
+}
+
+const orders = probabilistic ? { size: bySize, number: byNumber } : { number: byNumber };
+for (const name of npmi) orders[`npmi-${name}`] = byQuality(`Most coherent, ${name}`, (topic) => topic.npmi[name], 1);
+if (topics.some(({ match }) => match)) orders.stability = byQuality("Most stable", ({ match }) => match?.symmetric_kl, -1);
 const [firstOrder] = Object.keys(orders);
 
-// 0 unless the topic has the word. Its own number beats a top word, which beats a word that it only uses often.
+// Of a word's weight, if `topic` is among the word's main ones.
+const shareIn = (topic, uses) => uses.find(([number]) => number === topic.number)?.[1];
+
+// How well a topic fits a typed word. Below a top word's fit, it is the topic's share of the word, or 0.
+const TOP_WORD = 2;
+const OWN_NUMBER = 1e4;
+
 function fit(topic, { word, entries }) {
+  if (word === String(topic.number)) return OWN_NUMBER;
   const fits = entries.map(({ side, spelling, topics: uses }) => {
     const top = topic.words[side].find(([each]) => each === spelling);
-    const share = uses.find(([number]) => number === topic.number)?.[1];
-    return top ? 2 + top[1] : share === undefined ? 0 : Math.max(share, 0.01);
+    const share = shareIn(topic, uses);
+    return top ? TOP_WORD + top[1] : share === undefined ? 0 : Math.max(share, 0.01);
   });
-  return Math.max(word === String(topic.number) ? 1e4 : 0, ...fits);
+  return Math.max(0, ...fits);
 }
 
 function view() {
@@ -43,11 +50,10 @@ function view() {
   const find = state.find ?? "";
   const order = Object.hasOwn(orders, state.order ?? "") ? state.order : firstOrder;
   const words = lookUp(find, vocabularies ?? []);
-  const fits = topics.map((topic) => Math.min(...words.map((word) => fit(topic, word)), 1e4));
-  const { score } = orders[order];
+  const fits = topics.map((topic) => Math.min(...words.map((word) => fit(topic, word)), OWN_NUMBER));
   const listed = topics
     .filter(({ number }) => fits[number])
-    .sort((a, b) => (order === firstOrder && fits[b.number] - fits[a.number]) || score(b) - score(a));
+    .sort((a, b) => (order === firstOrder && fits[b.number] - fits[a.number]) || orders[order].compare(a, b));
   const open = listed.find(({ number }) => String(number) === state.topic) ?? listed[0];
   return { find, order, words, fits, listed, open, opened: state.document };
 }
@@ -69,7 +75,7 @@ function foundView({ words, fits, listed }) {
   if (unused) return `The model knows “${unused.word}”, but it is too rare or too common to be in any topic.`;
   if (!listed.length) return "No topic has all of these words.";
   const within = (low, high) => listed.filter(({ number }) => fits[number] >= low && fits[number] < high).length;
-  const [numbered, tops, others] = [within(1e4, Infinity), within(2, 1e4), within(0, 2)];
+  const [numbered, tops, others] = [within(OWN_NUMBER, Infinity), within(TOP_WORD, OWN_NUMBER), within(0, TOP_WORD)];
   const readings = words.flatMap(({ entries }) => entries.map(({ side, spelling }) => `${spelling} (${languages[side]})`));
   return [
     numbered > 0 && "One topic has this number. ",
@@ -111,65 +117,8 @@ function drawList(now) {
   if (reveal) row.scrollIntoView({ block: "nearest" });
 }
 
-function wordColumn(now, words, side) {
-  const bar = ([word, weight], place) => {
-    const properties = { id: `word-${side}-${place}`, onclick: () => findWord(word), title: "Find the topics with this word" };
-    const button = node("button", properties, node("span", {}, marked(word, side, now)), muted(weight.toFixed(3)));
-    button.style.setProperty("--bar", percent(weight / words[0][1], 1));
-    return button;
-  };
-  const further = new Map(
-    now.words
-      .flatMap(({ entries }) => entries)
-      .filter((entry) => entry.side === side && !words.some(([word]) => word === entry.spelling))
-      .map(({ spelling, topics: uses }) => [spelling, uses.find(([number]) => number === now.open.number)?.[1]]),
-  );
-  const note = ([word, share]) =>
-    share !== undefined && node("p", {}, node("mark", {}, word), muted(` has ${percent(share, 0)} of its weight in this topic.`));
-  return node("div", {}, node("h3", {}, languages[side]), words.length ? words.map(bar) : muted("No words."), [...further].map(note));
-}
-
-function documentList(now, [language, found]) {
-  const entry = ([id, weight], place) => {
-    const [key, versions] = [`${language}:${id}`, documents?.get(id) ?? {}];
-    const isOpen = key === now.opened;
-    const onclick = () => address.change({ topic: now.open.number, document: isOpen ? "" : key });
-    const label = `${probabilistic ? percent(weight, 0) : decimal(weight)} · ${id}`;
-    const version = ([code, text]) => node("div", {}, node("h4", {}, code), node("div", { dir: "auto" }, text));
-    const text = versions[language] ?? "";
-    return node(
-      "div",
-      { className: "document" },
-      node("button", { id: `document-${language}-${place}`, ariaExpanded: String(isOpen), onclick }, label),
-      isOpen
-        ? node("div", { className: "versions" }, Object.entries(versions).map(version))
-        : node("div", { dir: "auto" }, text.slice(0, OPENING), text.length > OPENING && "…"),
-    );
-  };
-  return [node("h3", {}, `Top documents, ${language}`), found.length ? found.map(entry) : muted("No document of the corpus has this topic.")];
-}
-
-function matchNote({ other_topic, symmetric_kl, other_words }) {
-  const lines = Object.values(other_words).map((words) => node("div", { dir: "auto" }, words.join(" ")));
-  return [node("h3", {}, "In the other run"), muted(`Topic ${other_topic}, ${decimal(symmetric_kl)} bits away`), lines];
-}
-
-function drawTopic(now) {
-  const topic = now.open;
-  byId("detail").hidden = !topic;
-  fill(byId("name"), topic && `Topic ${topic.number}`);
-  if (!topic) return;
-  const facts = npmi.map((name) => `NPMI ${name} ${decimal(topic.npmi[name])}`);
-  if (probabilistic) facts.unshift(`${percent(topic.share, 2)} of the training tokens`);
-  fill(byId("facts"), facts.join(" · "));
-  fill(byId("junk"), `Likely junk: ${topic.junk}.`).hidden = !topic.junk;
-  fill(byId("words"), topic.words.map((words, side) => wordColumn(now, words, side)));
-  fill(byId("match"), topic.match && matchNote(topic.match));
-  fill(byId("documents"), Object.entries(topic.documents).map((side) => documentList(now, side)));
-  if (topic !== shown.open) byId("detail").scrollTop = 0;
-}
-
 function draw() {
+  // `#12` is short for `#topic=12`.
   if (/^#\d+$/.test(location.hash)) history.replaceState(null, "", `#topic=${location.hash.slice(1)}`);
   const [now, focused] = [view(), document.activeElement.id];
   if (byId("search").value !== now.find) byId("search").value = now.find;
@@ -185,7 +134,7 @@ function onKey(event) {
   const { listed, open } = shown;
   if (!open || event.target === byId("order") || event.altKey || event.ctrlKey || event.metaKey) return;
   const inList = event.target === list;
-  const steps = { ArrowDown: 1, ArrowUp: -1, ...(inList && { PageDown: 10, PageUp: -10, End: 1e9, Home: -1e9 }) };
+  const steps = { ArrowDown: 1, ArrowUp: -1, ...(inList && { PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity }) };
   if (event.key in steps) {
     const place = Math.max(0, Math.min(listed.length - 1, listed.indexOf(open) + steps[event.key]));
     address.change({ topic: listed[place].number, document: "" }, "arrows");
@@ -212,6 +161,6 @@ address.follow(draw);
 unpack("details").then((details) => {
   vocabularies = details.vocabularies.map((data, side) => new Vocabulary(data, side));
   documents = new Map(details.documents);
-  if (shown.words.length) shown = {};
+  if (shown.words.length) shown = {}; // a search that waited for these is drawn anew
   draw();
 });
