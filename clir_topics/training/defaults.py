@@ -59,6 +59,11 @@ def alpha(size: CorpusSize, num_topics: int) -> float:
     return min(FULL_LENGTH, size.tokens / size.documents) / TOKENS_PER_PRIOR / num_topics
 
 
+def inference_factor(size: CorpusSize) -> int:
+    """A new document's α over the sampler's. A large corpus's one member has no others to temper its θ."""
+    return 1 if size.tokens < LARGE else 2
+
+
 def entry_beta(size: CorpusSize) -> float:
     """β for topics over dictionary entries. Much text has many, whose priors together must not outweigh a topic."""
     return min(max(400 / size.tokens, 0.001), 0.2)

@@ -67,6 +67,8 @@ class Job:
         size = CorpusSize(*map(sum, zip(*sizes, strict=True)))
         self.settings = asked.resolved(size, aligned is None or _tokens(self.corpus) > 2 * _tokens(aligned))
         self.estimators = self.settings.estimators(sizes[masses.argmax()])
+        chooses_alpha = asked.method == "gibbs" and asked.alpha is None and not asked.learn_priors
+        self.inference_factor = defaults.inference_factor(size) if chooses_alpha else 1
         self.record: dict[str, Any] = self.settings.record() | {
             "fits": [estimator.get_params() for estimator in self.estimators],
             "corpus": self._digest(),
@@ -101,7 +103,7 @@ class Job:
             analyzers=corpus.analyzers,
             vocabularies=_weighted_vocabularies(corpus, checkpoint.corpus_weights),
             topic_rows=topic_rows,
-            members=checkpoint.members,
+            members=[replace(each, alpha=each.alpha * self.inference_factor) for each in checkpoint.members],
             traces=checkpoint.traces,
             lexicons=self.pairs.fill(checkpoint.lexicons) if self.pairs else checkpoint.lexicons,
             fingerprints={code: np.unique(corpus.fingerprints(code)) for code in corpus.languages},

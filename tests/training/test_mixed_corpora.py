@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from clir_topics.corpus import AlignedCorpus
-from clir_topics.training import passages, train
+from clir_topics.training import defaults, passages, train
 from clir_topics.training.unaligned import joined
 
 
@@ -27,6 +27,14 @@ def test_short_strings_set_neither_the_prior_nor_the_pruning_of_long_documents(m
     # Three words against a prior of one, as a model of the strings alone would have it, and not of fifty.
     theta = mixed.infer_texts(["s1w1 s1w2 s1w3", "s1w1 " * 150], "en")[0]
     assert theta.prior_share == pytest.approx([1 / 4, 1 / 4], abs=0.02)
+
+
+def test_a_large_corpus_doubles_the_prior_of_new_documents_unless_one_is_given(monkeypatch):
+    monkeypatch.setattr(defaults, "LARGE", 1000)
+    corpus = corpus_of(on_subjects(np.arange(50) % 5, 150))
+    chosen, given = (train(corpus, 5, iterations=5, alpha=alpha).members[0] for alpha in (None, 10))
+    assert (chosen.word_topic[0] != given.word_topic[0]).nnz == 0
+    assert (chosen.alpha.sum(), given.alpha.sum()) == (100, 50)
 
 
 def test_text_that_teaches_the_lexicon_nothing_does_not_make_its_words_seem_known(corpus):
