@@ -13,6 +13,9 @@ from clir_topics.cli import options
 @click.option("--index", type=options.PATH, help="In place of --model: this index's topics, with its documents.")
 @options.topic_index
 @click.option(
+    "--collection-topics", is_flag=True, help="With --index: the topics fitted to its documents, not its model's."
+)
+@click.option(
     "--corpus",
     type=options.LanguagePath(),
     multiple=True,

@@ -31,7 +31,8 @@ _OBJECTIVES = {
 
 
 def write_report(path: StrPath, findings: Findings, member: Member, texts: Texts, matching: Matching | None) -> None:
-    objective = member.topics.is_probabilistic and _OBJECTIVES.get(member.topics.method, "The objective per token")
+    objective = _OBJECTIVES.get(member.topics.method, "The objective per token")
+    has_trace = member.topics.is_probabilistic and findings["trace"]
     choice = findings.get("num_topics")
     write_page(
         path,
@@ -44,7 +45,7 @@ def write_report(path: StrPath, findings: Findings, member: Member, texts: Texts
         },
         tables=tables,
         pieces=pieces,
-        trace=objective and _trace(np.array(findings["trace"]), objective),
+        trace=has_trace and _trace(np.array(findings["trace"]), objective),
         heat_map=matching and _heat_map(matching),
         curve=choice and _curve(choice),
     )

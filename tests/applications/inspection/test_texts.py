@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 
 from clir_topics import TopicIndex
 from clir_topics.applications.inspection import inspect_model, texts
@@ -20,11 +21,30 @@ def test_an_index_gives_its_topics_and_the_top_documents_of_the_whole_collection
     assert [(row["language"], row["documents"]) for row in findings["perplexity"]] == [("nl", 94)]
 
 
+def test_the_topics_of_the_collection_are_shown_in_real_words(subjects_model, training_corpus, tmp_path, page):
+    bare, both = (
+        TopicIndex.build(tmp_path / name, model, "nl", training_corpus["nl"], collection_topics=True)
+        for name, model in (("bare", None), ("both", subjects_model))
+    )
+    findings = inspect_model(index=bare, top_words=1, texts=["viool"], report=tmp_path / "r.html").findings
+    assert inspect_model(index=both, top_words=1, texts=["viool"], collection_topics=True).findings == findings
+    assert inspect_model(index=both).findings["model"]["languages"] == ["en", "nl"]
+    assert [row["held_out"] for row in findings["perplexity"]] == [False]
+    largest = max(findings["topics"], key=lambda topic: topic["share"])
+    assert largest["words"]["nl"][0]["word"] in bare.text(largest["documents"]["nl"][0]["id"]).split()
+    page.goto(f"{(tmp_path / 'r.html').as_uri()}#find=leningen")
+    expect(page.locator("#found")).to_contain_text("Read as leningen (nl)")
+
+
 def test_an_index_without_topics_and_an_output_inside_an_index_are_refused(help_index, new_corpus, tmp_path):
     with pytest.raises(InputError, match="inspect needs topics"):
         inspect_model(index=TopicIndex.build(tmp_path / "bare", None, "nl", new_corpus["nl"]))
     with pytest.raises(InputError, match="lies in the input"):
         inspect_model(index=help_index, report=next(help_index.path.glob("segments*")))
+    with pytest.raises(InputError, match="no topics of its own"):
+        inspect_model(index=help_index, collection_topics=True)
+    with pytest.raises(InputError, match="no --corpus"):
+        inspect_model(index=help_index, corpus=new_corpus, collection_topics=True)
     with pytest.raises(InputError, match="either --model, or --index"):
         inspect_model()
 
