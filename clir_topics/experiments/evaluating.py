@@ -70,15 +70,14 @@ def run_eval(qrels: StrPath | Qrels, runs: Runs, **options: Any) -> Evaluated:
     files = files_of(*named.values())
     inputs = [*files_of(qrels, asked.topics), *as_list(asked.index), *files, *(f"{file}.json" for file in files)]
     check_outputs([asked.output, asked.plot, asked.report], inputs)
-    if asked.plot or asked.report:  # matplotlib is slow to import
+    queries = asked.topics and read_topics(asked.topics, language=asked.topic_language, encoding=asked.encoding)
+    if asked.plot or asked.report:  # matplotlib is slow to import, and so is the whole of search
         from clir_topics.evaluation.figures import figure_format
         from clir_topics.evaluation.report import write_plot, write_report
     if asked.plot:
-        figure_format(asked.plot)
-    queries = asked.topics and read_topics(asked.topics, language=asked.topic_language, encoding=asked.encoding)
-
+        figure_format(asked.plot)  # refuses a wrong ending before the work
     if asked.report:
-        from clir_topics.experiments.insight import gather_insight  # as is the whole of search
+        from clir_topics.experiments.insight import gather_insight
 
         insight = gather_insight(named, as_list(asked.index))
 

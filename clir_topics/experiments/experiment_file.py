@@ -16,7 +16,7 @@ from clir_topics.storage.guard import StrPath
 from clir_topics.validation import checked, suggest
 
 Kind = TypeVar("Kind")
-Table = dict[str, Any]  # one whose keys are partly the user's: languages, scorers or their settings
+TomlTable = dict[str, Any]  # one whose keys are partly the user's: languages, scorers or their settings
 Seed = Annotated[int, Meta(ge=0, lt=2**32)]
 Texts = str | Annotated[list[str], Meta(min_length=1)]  # one value needs no brackets
 
@@ -114,12 +114,12 @@ class ExperimentFile:
     grid: Grid
     topic_sets: Annotated[dict[str, dict[str, Side]], Meta(min_length=1)]
     output: str | None = None
-    corpora: dict[str, Table] = field(default_factory=dict)
+    corpora: dict[str, TomlTable] = field(default_factory=dict)
     dictionaries: dict[str, Texts] = field(default_factory=dict)
     analyzers: dict[str, AnalyzerKeys] = field(default_factory=dict)
-    train: Table = field(default_factory=dict)  # the fields of `TrainingSettings`
-    search: Table = field(default_factory=dict)
-    rows: dict[str, Table] = field(default_factory=dict)
+    train: TomlTable = field(default_factory=dict)  # the fields of `TrainingSettings`
+    search: TomlTable = field(default_factory=dict)
+    rows: dict[str, TomlTable] = field(default_factory=dict)
     eval: EvalKeys = field(default_factory=EvalKeys)
 
     def __post_init__(self) -> None:
@@ -142,7 +142,7 @@ def read_file(path: StrPath) -> ExperimentFile:
         return checked(values, ExperimentFile)
 
 
-def split(table: Table, kind: type[Kind], name: str, others: Collection[str] = ()) -> tuple[Kind, Table]:
+def split(table: TomlTable, kind: type[Kind], name: str, others: Collection[str] = ()) -> tuple[Kind, TomlTable]:
     """The keys that `kind` declares, and those that are among the `others`. Any further key is refused."""
     declared = [each.name for each in fields(kind)]  # type: ignore[arg-type]
     for key in table:

@@ -14,8 +14,9 @@ from clir_topics.experiments.insight import gather_insight
 from clir_topics.experiments.materials import Collection, Task
 from clir_topics.experiments.plan import Experiment, read_experiment
 from clir_topics.experiments.rows import Entry, Fit, Fusion, Search
+from clir_topics.experiments.scores import Result, Scores
 from clir_topics.experiments.steps import Step, run_steps
-from clir_topics.experiments.summary import SUMMARY_FILES, Result, Scores, paper_tables, task_tables, write_summary
+from clir_topics.experiments.summary import SUMMARY_FILES, paper_tables, task_tables, write_summary
 from clir_topics.formats import read_qrels
 from clir_topics.index import TopicIndex
 from clir_topics.retrieval import TopicSearcher, search_topics
@@ -53,7 +54,9 @@ class _Grid:
 
     def steps(self) -> Iterator[Step]:
         tasks, folder = self._experiment.tasks, self._experiment.output
-        searched = [(task.collection, e.fit) for task in tasks for e in tasks[task] if isinstance(e.source, Search)]
+        searched = [
+            (task.collection, entry.fit) for task in tasks for entry in tasks[task] if isinstance(entry.source, Search)
+        ]
         if self._experiment.evaluation.show_documents:
             searched += [(task.collection, None) for task in tasks if not task.collection.lucene]
         yield from map(self._train, dict.fromkeys(fit for _, fit in searched if fit))
@@ -117,14 +120,9 @@ class _Grid:
             searcher = TopicSearcher(lucene, search.topic_language, topic_index=auxiliary, **search.options)
             search_topics(searcher, search.topics, run, threads=self._threads, **options)
 
-        files = {"dictionary", "settings", "translated_topics"}  # these count by their content, as inputs
+        files = ("dictionary", "settings", "translated_topics")  # these count by their content, as inputs
         given = search.options | options | {"topic_language": search.topic_language}
-        inputs = [
-            lucene,
-            auxiliary,
-            search.topics,
-            *(path for key in sorted(files) for path in as_list(given.get(key))),
-        ]
+        inputs = [lucene, auxiliary, search.topics, *(path for key in files for path in as_list(given.get(key)))]
         settings = {key: len(as_list(value)) if key in files else value for key, value in given.items()}
         return Step("search", [run, Path(f"{run}.json")], inputs, settings, write)
 
@@ -162,7 +160,8 @@ class _Grid:
 
         sidecars = [Path(f"{runs[label]}.json") for label in runs if isinstance(entries[label].source, Search)]
         inputs = [task.qrels, *runs.values(), *sidecars]
-        settings = asdict(asked) | {"title": title, "rows": [(label, *entry[:4]) for label, entry in entries.items()]}
+        rows = [(label, entry.row, entry.row_label, entry.fit, entry.fields) for label, entry in entries.items()]
+        settings = asdict(asked) | {"title": title, "rows": rows}
         return Step("eval", [report, plot, self._scores_file(task)], inputs, settings, score)
 
     def _result(self, task: Task, entry: Entry, topics: int, means: dict[str, float]) -> Result:

@@ -113,8 +113,9 @@ class Materials:
 
     def side(self, topic_set: str, language: str) -> Side:
         sides = self.file.topic_sets[topic_set]
-        for code in sides.keys() - {language, *LANGUAGES, *self.file.analyzers}:
-            raise InputError(f"topic_sets.{topic_set}.{code}: this is no language; {suggest(code, LANGUAGES)}")
+        for code in sides:
+            if code not in {language, *LANGUAGES, *self.file.analyzers}:
+                raise InputError(f"topic_sets.{topic_set}.{code}: this is no language; {suggest(code, LANGUAGES)}")
         return sides.get(language, Side())
 
     def task(self, topic_set: str, topic_language: str, language: str) -> Task:

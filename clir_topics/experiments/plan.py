@@ -1,28 +1,24 @@
 """An experiment file as models, tasks and runs, with its mistakes refused before any work starts."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
-from functools import cache
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 from clir_topics.errors import InputError
-from clir_topics.evaluation.topic_ids import match_topic_ids
 from clir_topics.experiments.experiment_file import (
     EvalKeys,
     ExperimentFile,
     SearchKeys,
-    Table,
+    TomlTable,
     blame,
     listed,
     read_file,
     split,
 )
+from clir_topics.experiments.input_check import check_inputs
 from clir_topics.experiments.materials import Corpus, Materials, Task, parse_direction
-from clir_topics.experiments.rows import Entry, Fit, Fusion, Rows, Search, scorer_options
-from clir_topics.formats import read_dictionary_table, read_qrels, read_run, read_topics, topic_sources
+from clir_topics.experiments.rows import Entry, Fit, Rows, Search, scorer_options
 from clir_topics.lucene import AnalyzerSpec
 from clir_topics.retrieval import SCORERS
 from clir_topics.storage.guard import StrPath
@@ -35,7 +31,6 @@ from clir_topics.validation import checked, suggest
 class Experiment:
     """Every task has the same rows. `baseline` is the line of the table that the others are tested against."""
 
-    file: Path
     output: Path
     tasks: dict[Task, list[Entry]]
     corpora: dict[str, Corpus]
@@ -59,7 +54,7 @@ def _plan(path: Path, file: ExperimentFile) -> Experiment:
         raise InputError("grid.directions: a direction is listed twice; keep one")
     analyzers = _analyzers(file, {language for direction in directions for language in direction})
     search, defaults = split(file.search, SearchKeys, "search", SCORERS)
-    for scorer, table in checked(defaults, dict[str, Table], "search").items():
+    for scorer, table in checked(defaults, dict[str, TomlTable], "search").items():
         scorer_options(materials, scorer, table)
     if grid.fields and search.fields:
         raise InputError("search.fields does not apply beside grid.fields; leave one out")
@@ -70,15 +65,14 @@ def _plan(path: Path, file: ExperimentFile) -> Experiment:
     topic_sets = listed(grid.topic_sets, "grid.topic_sets", file.topic_sets) or file.topic_sets
     tasks = [materials.task(name, *direction) for name in topic_sets for direction in directions]
     entries = {task: _with_distinct_labels(rows.entries(task)) for task in tasks}
-    _check_inputs(entries)
+    check_inputs(entries)
     modelled = [(task, entry) for task in tasks for entry in entries[task] if entry.fit]
     asking = {entry.source.topic_language for _, entry in modelled if isinstance(entry.source, Search)}
     languages = sorted(asking | {task.collection.language for task, _ in modelled})
-    for language in file.analyzers.keys() - {*languages, *(language for _, language in directions)}:
-        raise InputError(f"analyzers.{language} does not apply, since no collection or model has it; leave it out")
+    if unused := file.analyzers.keys() - {*languages, *(language for _, language in directions)}:
+        raise InputError(f"analyzers.{min(unused)} does not apply, since no collection or model has it; leave it out")
     corpora = dict.fromkeys(entry.fit.corpus for _, entry in modelled if entry.fit)
     return Experiment(
-        file=path,
         output=materials.path(file.output or f"{path.stem}-results"),
         tasks=entries,
         corpora={name: _trainable(materials.corpus(name, languages), name) for name in corpora},
@@ -99,11 +93,11 @@ def _analyzers(file: ExperimentFile, languages: set[str]) -> dict[str, AnalyzerS
     return analyzers
 
 
-def _row_tables(file: ExperimentFile) -> dict[str, Table]:
+def _row_tables(file: ExperimentFile) -> dict[str, TomlTable]:
     """Each of the grid's scorers is a row with no keys."""
     scorers = listed(file.grid.scorers, "grid.scorers", SCORERS) or ([] if file.rows else ["fused"])
-    for name in file.rows.keys() & scorers:
-        raise InputError(f"rows.{name}: grid.scorers has a row of this name too; rename this one, or leave that out")
+    if twice := file.rows.keys() & scorers:
+        raise InputError(f"rows.{min(twice)}: grid.scorers has this name too; rename this row, or leave that out")
     return {scorer: {} for scorer in scorers} | file.rows
 
 
@@ -113,9 +107,10 @@ def _fits(file: ExperimentFile) -> list[Fit]:
     for key, value in {"grid.num_topics": grid.num_topics, "grid.seeds": grid.seeds, "train": file.train}.items():
         if value not in (None, {}) and not corpora:
             raise InputError(f"{key} does not apply, since no corpus is defined to train on; add one, or leave it out")
-    if "num_topics" in file.train or ("seed" in file.train and grid.seeds is not None):
-        key, axis = ("num_topics", "num_topics") if "num_topics" in file.train else ("seed", "seeds")
-        raise InputError(f"train.{key} does not apply, since grid.{axis} sets it; leave it out")
+    if "num_topics" in file.train:
+        raise InputError("train.num_topics does not apply, since grid.num_topics sets it; leave it out")
+    if "seed" in file.train and grid.seeds is not None:
+        raise InputError("train.seed does not apply, since grid.seeds sets it; leave it out")
     sizes = [tuple(listed(size, "grid.num_topics")) for size in listed(grid.num_topics, "grid.num_topics")] or [()]
     seeds = listed(grid.seeds, "grid.seeds") or [None]
     with blame("grid.num_topics"):
@@ -132,22 +127,21 @@ def _trainable(corpus: Corpus, name: str) -> Corpus:
 
 def _with_distinct_labels(entries: list[Entry]) -> list[Entry]:
     """Each label with the corpus, K and fields, where the table has more than one of them."""
-    details = [
-        (fit.corpus if fit else "", f"K={'+'.join(map(str, fit.size))}" if fit and fit.size else "", entry.fields)
-        for entry in entries
-        for fit in [entry.fit]
+    details = list(map(_details, entries))
+    varying = [place for place, column in enumerate(zip(*details, strict=True)) if len(set(column) - {""}) > 1]
+    labelled = [
+        entry._replace(details=", ".join(own[place] for place in varying if own[place]))
+        for entry, own in zip(entries, details, strict=True)
     ]
-    varying = [len(set(filter(None, column))) > 1 for column in zip(*details, strict=True)]
-    labelled = []
-    for entry, own in zip(entries, details, strict=True):
-        shown = ", ".join(
-            detail.replace(",", "+") for detail, varies in zip(own, varying, strict=True) if detail and varies
-        )
-        labelled.append(entry._replace(details=shown))
     for label, times in Counter({entry.line: entry.label for entry in labelled}.values()).items():
         if times > 1:
             raise InputError(f"rows: two are labelled {label!r}; give each a label of its own")
     return labelled
+
+
+def _details(entry: Entry) -> tuple[str, str, str]:
+    corpus, size, _ = entry.fit or ("", (), None)
+    return corpus, f"K={'+'.join(map(str, size))}" if size else "", entry.fields.replace(",", "+")
 
 
 def _baseline(name: str | None, entries: list[Entry]) -> str | None:
@@ -160,38 +154,3 @@ def _baseline(name: str | None, entries: list[Entry]) -> str | None:
         lines = dict.fromkeys(entry.line for entry in entries if entry.row == name or not labels)
         raise InputError(f"eval.baseline: there is no {'single ' * bool(labels)}run {name!r}; {suggest(name, lines)}")
     return labels.pop()
-
-
-def _check_inputs(tasks: dict[Task, list[Entry]]) -> None:
-    """Read every small file now, so that none stops the experiment after hours of training."""
-    topics: Callable[..., Any] = cache(read_topics)
-    qrels: Callable[..., Any] = cache(read_qrels)
-    dictionary = cache(lambda path, *languages: len(read_dictionary_table(path, languages=languages)))
-    directions: dict[StrPath, str] = {}
-    for task, entries in tasks.items():
-        language = task.collection.language
-        for entry in entries:
-            with blame(f"topic_sets.{task.topic_set}"):
-                judged, source = qrels(task.qrels), entry.source
-                if isinstance(source, Search):
-                    queries = topics(source.topics, language=source.topic_language, **source.reading)
-                    match_topic_ids(judged, queries, str(source.topics))
-                    for path, version in _translations(source, language):
-                        translated = topics(
-                            path, language=language, fields=source.reading["fields"], topic_source=version
-                        )
-                        match_topic_ids(queries, translated, str(path), "the topics")
-                    for path in source.options["dictionary"] or ():
-                        dictionary(path, source.topic_language, language)
-                elif not isinstance(source, Fusion):
-                    match_topic_ids(judged, read_run(source), str(source))
-                    if directions.setdefault(source, task.direction) != task.direction:
-                        remedy = "put {topic_language} or {language} in its path"
-                        raise InputError(f"rows.{entry.row}.run names one file for two directions; {remedy}")
-
-
-def _translations(search: Search, language: str) -> Iterator[tuple[StrPath, str | None]]:
-    """Each file of translated topics, and the version to read if it holds several."""
-    version = search.translations.get("translation_source")
-    for path in search.translations.get("translated_topics", [search.topics] if version else []):
-        yield path, (version or "machine") if topic_sources(path, language=language) else None

@@ -7,15 +7,7 @@ from typing import Any, NamedTuple
 
 from clir_topics.errors import InputError
 from clir_topics.evaluation.fusion import FusionSettings
-from clir_topics.experiments.experiment_file import (
-    FusionRow,
-    RunRow,
-    SearchRow,
-    Table,
-    blame,
-    listed,
-    split,
-)
+from clir_topics.experiments.experiment_file import FusionRow, RunRow, SearchRow, TomlTable, blame, listed, split
 from clir_topics.experiments.materials import Materials, Task
 from clir_topics.retrieval import SCORERS, Settings
 from clir_topics.retrieval.profile import Profile
@@ -80,8 +72,8 @@ class Rows:
     """`tables` has each row's keys, `defaults` those under `search.SCORER`, and `fields` the choices of the grid."""
 
     materials: Materials
-    tables: dict[str, Table]
-    defaults: dict[str, Table]
+    tables: dict[str, TomlTable]
+    defaults: dict[str, TomlTable]
     fits: list[Fit]
     fields: list[str]
     usual_fields: str | None
@@ -126,13 +118,12 @@ class Rows:
             yield Entry(name, row.label or name, fit, choice, search)
 
     def _models(self, row: SearchRow, settings: Settings, key: str) -> list[Fit | None]:
-        if row.model and not bool(settings.preset.sources.weights):
+        uses_model = bool(settings.preset.sources.weights)
+        if row.model and not uses_model:
             raise InputError(f"{key}.model: {settings.scorer} uses no model; leave it out")
         if isinstance(row.model, str):
             listed(row.model, f"{key}.model", list(dict.fromkeys(fit.corpus for fit in self.fits)))
-        fits = [
-            fit for fit in self.fits if row.model in (None, True, fit.corpus) and bool(settings.preset.sources.weights)
-        ]
+        fits = [fit for fit in self.fits if uses_model and row.model in (None, True, fit.corpus)]
         if not fits and (row.model or settings.needs_topics):
             remedy = "leave out model = false" if self.fits else "add a table such as [corpora.mine]"
             raise InputError(f"{key}: {settings.scorer} needs a model here; {remedy}")
@@ -183,10 +174,10 @@ class Rows:
                 yield Entry(name, row.label or name, fit, choice, Fusion(names, settings))
 
 
-def scorer_options(materials: Materials, scorer: str, table: Table) -> dict[str, Any]:
+def scorer_options(materials: Materials, scorer: str, table: TomlTable) -> dict[str, Any]:
     """What `search.SCORER` asks of `TopicSearcher`. One table for all would make `muptm` the same as `unigram`."""
     key = f"search.{scorer}"
-    for name in table.keys() & {"dictionary", "scorer"}:
+    if name := next((name for name in ("dictionary", "scorer") if name in table), None):
         raise InputError(f"{key}.{name} does not apply here; give it in a row, or as a weight in a file of settings")
     saved = checked(table.get("settings"), str | None, f"{key}.settings")
     options = table | {"scorer": scorer, "settings": saved and materials.source(saved, f"{key}.settings")}

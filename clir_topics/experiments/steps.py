@@ -18,7 +18,8 @@ import xxhash
 
 from clir_topics.errors import InputError
 from clir_topics.storage.atomic import atomic_file, sole_writer
-from clir_topics.storage.guard import StrPath, check_file, file_digest, protect_inputs
+from clir_topics.storage.digests import file_digest
+from clir_topics.storage.guard import StrPath, check_file, protect_inputs
 from clir_topics.version import __version__
 
 LEDGER = ".steps.json"
@@ -72,16 +73,13 @@ class _Ledger:
             cut_short = self._entries.get(name) == begun
             self._record(name, begun)
             step.action(cut_short)
-            self._record(name, begun | {"out": _digest_of([*map(_content_digest, step.outputs)])})
+            self._record(name, begun | {"out": _coming_out(step)})
             done.append(name)
         return done
 
     def _is_current(self, name: str, step: Step) -> bool:
         entry = self._entries.get(name, {})
-        return (
-            entry.get("in") == self._going_in(step)
-            and entry.get("out") == _digest_of([*map(_content_digest, step.outputs)])
-        )  # fmt: skip
+        return entry.get("in") == self._going_in(step) and entry.get("out") == _coming_out(step)
 
     def _going_in(self, step: Step) -> str:
         # Steps come after those that they depend on, so an input is final by the time it is first digested.
@@ -111,6 +109,10 @@ class _Ledger:
         self._entries[name] = entry
         with atomic_file(self._file) as stream:
             json.dump(self._entries, stream, indent=1)
+
+
+def _coming_out(step: Step) -> str:
+    return _digest_of([*map(_content_digest, step.outputs)])
 
 
 def _content_digest(source: StrPath) -> str:

@@ -1,5 +1,6 @@
 from clir_topics.evaluation import format_table
-from clir_topics.experiments.summary import Result, map_figure, map_table
+from clir_topics.experiments.map_by_size import map_figure, map_table
+from clir_topics.experiments.scores import Result
 
 RESULTS = [
     Result("2001", "en->nl", "", (), "bm25", 50, {"map": 0.1}, "bm25", "bm25", "", None),
