@@ -1,4 +1,4 @@
-"""`clir-topics export`"""
+"""`clir-topics export`."""
 
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from clir_topics.cli import options
 @options.topic_index
 @options.overwrite
 def command(index: Path, **settings: Any) -> None:
-    """Write θ in Pyserini's dense-vector format."""
+    """Write each document's topic shares as Pyserini's dense vectors."""
     from clir_topics.index import export_vectors
     from clir_topics.lucene import find_index
 

@@ -1,4 +1,4 @@
-"""`clir-topics index`"""
+"""`clir-topics index`."""
 
 from pathlib import Path
 from typing import Any

@@ -47,6 +47,11 @@ def together(options: Sequence[Callable[..., Any]], command: Callable[..., None]
     return command
 
 
+def take(given: dict[str, Any], *names: str) -> dict[str, Any]:
+    """These options' values, taken out of `given`."""
+    return {name: given.pop(name) for name in names}
+
+
 model = click.option("--model", type=PATH, required=True, help="A model's folder, written by `train`.")
 encoding = click.option("--encoding", help="The input's encoding, if not UTF-8, UTF-16 or Latin-1.")
 overwrite = click.option("--overwrite", is_flag=True, help="Replace the output of an earlier run.")

@@ -30,7 +30,7 @@ def command(
     """Rescore the documents of another system's run."""
     from clir_topics.retrieval import rerank_run
 
-    form = {name: given.pop(name) for name in pyserini_options.RUN_FORM}
+    form = options.take(given, *pyserini_options.RUN_FORM)
     searcher, reading = search_options.open_searcher(**given)
     reranked = rerank_run(searcher, run, topics, output, hits=hits, run_tag=run_tag, threads=threads, **form, **reading)
     if output is None:

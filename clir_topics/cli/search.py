@@ -31,40 +31,65 @@ _MODES = {
 @click.option("--batch-size", type=click.IntRange(min=1), help="Queries given to the threads at a time. [default: 256]")
 @options.replaces
 @options.threads
-def command(hits: int | None, threads: int | None, **given: Any) -> None:
+def command(**given: Any) -> None:
     """Search a collection for topics or for one query."""
     mode = _mode(given)
     pyserini_options.take_scorer(given)
-    if mode != "topics":
-        from clir_topics.lucene import in_background
-
-        click.get_current_context().with_resource(in_background(*given["index"]))
-    form, batch_size = {name: given.pop(name) for name in pyserini_options.RUN_FORM}, given.pop("batch_size")
-    own = {
-        name: given.pop(name) for name in ("topics", "output", "query", "topic", "explain", "docid", "qrels", "run_tag")
-    }
-    searcher, reading = search_options.open_searcher(**given)
-
-    from clir_topics.retrieval import explain_topic, search_topics
-    from clir_topics.retrieval.display import describe_hits, explain_query
-
+    run = options.take(given, "output", "run_tag", "batch_size", "threads")
+    form = options.take(given, *pyserini_options.RUN_FORM)
+    one = options.take(given, "query", "topic", "explain", "docid", "qrels")
     if mode == "topics":
-        output: Path | None = own["output"]
-        how = {"hits": hits, "run_tag": own["run_tag"], "threads": threads, "batch_size": batch_size}
-        run = search_topics(searcher, own["topics"], output, **how, **form, **reading)
-        if output is None:
-            search_options.print_run(run, searcher, own["run_tag"], form)
-        return
-    if mode == "query":
-        query, found = explain_query(searcher, own["query"], own["docid"], hits or 10, own["explain"])
+        _write_run(form=form, **run, **given)
     else:
-        chosen = own["topics"], own["topic"], own["docid"]
-        query, found = explain_topic(searcher, *chosen, qrels=own["qrels"], hits=hits or 10, **reading)
-        click.echo(f"Topic {own['topic']}: {query}")
-    if not found:
-        click.echo("No document matches.", err=True)
-    for line in describe_hits(searcher, query, found, own["explain"]):
-        click.echo(line)
+        _print_hits(**one, **given)
+
+
+def _write_run(
+    topics: str | None,
+    output: Path | None,
+    hits: int | None,
+    run_tag: str | None,
+    batch_size: int | None,
+    threads: int | None,
+    form: dict[str, Any],
+    **given: Any,
+) -> None:
+    searcher, reading = search_options.open_searcher(**given)
+    from clir_topics.retrieval import search_topics
+
+    run = search_topics(
+        searcher, topics, output, hits=hits, run_tag=run_tag, threads=threads, batch_size=batch_size, **form, **reading
+    )
+    if output is None:
+        search_options.print_run(run, searcher, run_tag, form)
+
+
+def _print_hits(
+    query: str | None,
+    topics: str | None,
+    topic: str,
+    docid: tuple[str, ...],
+    qrels: str | None,
+    hits: int | None,
+    explain: bool,
+    **given: Any,
+) -> None:
+    from clir_topics.lucene import in_background
+
+    with in_background(*given["index"]):  # Java starts while the rest is imported
+        searcher, reading = search_options.open_searcher(**given)
+        from clir_topics.retrieval import explain_topic
+        from clir_topics.retrieval.display import describe_hits, explain_query
+
+        if query is not None:
+            asked, found = explain_query(searcher, query, docid, hits or 10, explain)
+        else:
+            asked, found = explain_topic(searcher, topics, topic, docid, qrels=qrels, hits=hits or 10, **reading)
+            click.echo(f"Topic {topic}: {asked}")
+        if not found:
+            click.echo("No document matches.", err=True)
+        for line in describe_hits(searcher, asked, found, explain):
+            click.echo(line)
 
 
 def _mode(given: dict[str, Any]) -> str:

@@ -47,7 +47,7 @@ def open_searcher(no_feedback: bool, exact: bool, **given: Any) -> tuple["TopicS
     """The searcher that the options describe, and the keywords for reading its topics."""
     if not (given["settings"] or (given["index"] and given["topic_language"])):
         raise click.UsageError("give --index and --topic-language")
-    reading = {name: given.pop(name) for name in READING}
+    reading = options.take(given, *READING)
     from clir_topics.retrieval import TopicSearcher
 
     given["dictionary"] = given["dictionary"] or None

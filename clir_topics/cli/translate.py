@@ -1,10 +1,14 @@
 """`clir-topics translate`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from clir_topics.cli import options
+
+if TYPE_CHECKING:
+    from clir_topics.applications.translation import Translator
 
 
 @click.command("translate")
@@ -44,21 +48,33 @@ def command(
 
     trained = Model.load(model)
     translator = Translator(trained, source, target, None if as_names else method, dictionary, encoding)
-    by_topic = trained.settings["method"] == "bitam" and source.lower() != target.lower() and method in (None, "pairs")
     if output:
         protect_inputs(output, [model, *model.iterdir()])
         translator.export(output, top)
-    for text in words:
-        found = {name: [] for name in text.split()} if as_names else translator.translate(text, top or 5)
-        if not found:
-            click.echo(f"{text!r} is a stop word, which the model leaves out.", err=True)
-        for word, translations in found.items():
-            if not (translations or as_names):
-                click.echo(f"The model has no translation of {word!r}; try --method cognates.", err=True)
-            if not translations and (as_names or (method is None and not word.islower())):
-                for spelling, probability in translator.transliterate(word, top or 5):
-                    click.echo(f"{word}\t{spelling}\t{probability:.4f}\ttransliterated")
-            for translation, probability in translations:
-                click.echo(f"{word}\t{translation}\t{probability:.4f}")
-            for translation, probability, topic, about in translator.by_topic(word, top or 5) if by_topic else ():
-                click.echo(f"{word}\t{translation}\t{probability:.4f}\tin topic {topic}: {', '.join(about)}")
+    elif as_names:
+        for name in " ".join(words).split():
+            _print_spellings(translator, name, top or 5)
+    else:
+        is_bitam = trained.settings["method"] == "bitam"
+        by_topic = is_bitam and source.lower() != target.lower() and method in (None, "pairs")
+        for text in words:
+            _print_translations(translator, text, top or 5, by_topic, spell_names=method is None)
+
+
+def _print_translations(translator: "Translator", text: str, top: int, by_topic: bool, spell_names: bool) -> None:
+    if not (found := translator.translate(text, top)):
+        click.echo(f"{text!r} is a stop word, which the model leaves out.", err=True)
+    for word, translations in found.items():
+        if not translations:
+            click.echo(f"The model has no translation of {word!r}; try --method cognates.", err=True)
+            if spell_names and not word.islower():
+                _print_spellings(translator, word, top)
+        for translation, probability in translations:
+            click.echo(f"{word}\t{translation}\t{probability:.4f}")
+        for translation, probability, topic, about in translator.by_topic(word, top) if by_topic else ():
+            click.echo(f"{word}\t{translation}\t{probability:.4f}\tin topic {topic}: {', '.join(about)}")
+
+
+def _print_spellings(translator: "Translator", name: str, top: int) -> None:
+    for spelling, probability in translator.transliterate(name, top):
+        click.echo(f"{name}\t{spelling}\t{probability:.4f}\ttransliterated")

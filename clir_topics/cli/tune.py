@@ -23,7 +23,7 @@ def command(topics: str, qrels: str, output: Path | None, **given: Any) -> None:
     """Cross-validate a scorer's weights on your judgments."""
     from clir_topics.experiments.tuning import tune
 
-    own = {name: given.pop(name) for name in ("folds", "seed", "hits", "relevance_level", "threads")}
+    own = options.take(given, "folds", "seed", "hits", "relevance_level", "threads")
     searcher, reading = search_options.open_searcher(**given)
     result = tune(searcher, topics, qrels, output, **own, **reading)
     click.echo(f"Held-out MAP  {result.held_out_map:.4f}  ({result.folds} folds, {result.topics} topics)")
