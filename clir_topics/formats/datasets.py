@@ -36,6 +36,7 @@ def find_dataset(source: StrPath, part: str) -> Any:
 
 
 def from_pyserini(source: StrPath, function: str) -> Any:
+    """What that function of Pyserini's catalogue gives for `source`. None for a path, or a name that it lacks."""
     if os.path.lexists(source):
         return None
     from clir_topics.lucene.catalogue import look_up  # reading a file must not wait for this

@@ -70,8 +70,8 @@ def _named_documents(file: TextFile, records: Iterable[tuple[int, dict[str, Any]
         if "contents" in key_of:  # Pyserini's converters copy the other fields into this one
             parts[:-1] = [part for part in parts[:-1] if part not in parts[-1]]
         label = record.get(key_of.get("label", "label"))
-        label = normalize(str(label)).strip() or None if isinstance(label, str | int | float) else None
-        yield DocumentRecord(line, docid, "\n".join(filter(None, parts)), label, title)
+        label = normalize(str(label)).strip() if isinstance(label, str | int | float) else None
+        yield DocumentRecord(line, docid, "\n".join(filter(None, parts)), label or None, title)
 
 
 def _layout(file: TextFile, line: int, record: dict[str, Any]) -> tuple[str, list[str], dict[str, str]]:

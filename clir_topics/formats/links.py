@@ -86,7 +86,7 @@ def _match_columns(columns: list[Sequence[str]], names: Mapping[str, PageNames])
 
     languages = list(names)
     found = [[names[language].find(column) for column in columns] for language in languages]
-    misses = [[ids.count(None) + abs(i - j) ** 2 * 1e-9 for j, ids in enumerate(row)] for i, row in enumerate(found)]
+    misses = [[ids.count(None) + (i - j) ** 2 * 1e-9 for j, ids in enumerate(row)] for i, row in enumerate(found)]
     return {languages[i]: found[i][j] for i, j in zip(*linear_sum_assignment(misses), strict=True)}
 
 

@@ -54,7 +54,8 @@ def elements(file: TextFile, blocks: Iterable[str], name: str, next_closes: bool
             if tag[1]:
                 raise file.error("the element that closes here never opened; add its opening tag", line)
         # Between elements, only a tag that the block's end has cut is worth keeping.
-        keep = opening.start() if opening else cut if (cut := text.rfind("<")) > text.rfind(">") else len(text)
+        cut_tag = text.rfind("<") if text.rfind("<") > text.rfind(">") else len(text)
+        keep = opening.start() if opening else cut_tag
         line += text.count("\n", counted, keep)
         text = text[keep:]
         if len(text) > MAX_DOCUMENT_CHARACTERS:

@@ -72,7 +72,8 @@ def _under(file: TextFile, header: list[str], rows: Iterator[Row]) -> Iterator[R
 
 def _rows(file: TextFile, lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARACTERS))
-    (lines,), width = tee(lines, 1), 0
+    (lines,) = tee(lines, 1)  # which can be copied, to look ahead
+    width = 0
     for number, line in lines:
         cells = line.split(separator, _MAX_COLUMNS)
         if '"' in line and (separator != "\t" or _OPENING_QUOTE.search(line)):
@@ -103,7 +104,7 @@ def _unquoted(line: str, lines: Iterator[tuple[int, str]], separator: str, width
     cells = next(reader)
     if are_rows(reader.line_num - 1):
         return None
-    deque(islice(lines, reader.line_num - 1), 0)
+    deque(islice(lines, reader.line_num - 1), 0)  # skips the lines that the row took
     return cells
 
 

@@ -45,11 +45,12 @@ class TextFile:
         self, stream: io.BufferedReader, name: str, languages: Sequence[str], encoding: str | None, is_bulk: bool
     ) -> None:
         start = stream.peek()
-        self.name, self._is_bulk, self._noted, self._is_forced = name, is_bulk, False, encoding == "utf-8"
+        self.name, self._is_bulk, self._noted = name, is_bulk, False
         foreign = [code for code in languages if language_code(code) not in WINDOWS_1252_LANGUAGES]
         errors = "clir_topics.latin" if start.isascii() and not (foreign or encoding) else "clir_topics.mark"
         only_returns = b"\r" in start[:-3] and b"\n" not in start
         self._text = io.TextIOWrapper(stream, _codec(start, encoding), errors, None if only_returns else "\n")
+        self._is_forced = bool(encoding and codecs.lookup(encoding).name == "utf-8")
         self.head = self._text.read(_BLOCK_CHARACTERS).removeprefix("\ufeff")
         if _NOT_TEXT.match(self.head):
             raise self.error("this is binary, or has NUL bytes; save it as text, or give its --encoding")
@@ -108,15 +109,15 @@ class TextFile:
 
 def _codec(start: bytes, encoding: str | None) -> str:
     """UTF-8 if most of what is not ASCII is that. Detectors would take one broken byte for proof of Latin-1."""
+    try:
+        b"a".decode(encoding or "utf-8", "replace")
+    except (LookupError, ValueError):
+        raise InputError(f"--encoding {encoding} is unknown; use a name such as koi8-r or cp1250") from None
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-32" if start.startswith(codecs.BOM_UTF32_LE) else "utf-16"
     valid = start.decode(errors="ignore")
     characters, strays = len(valid) - len(valid.encode("ascii", "ignore")), len(start) - len(valid.encode())
-    try:
-        b"a".decode(other := encoding or ("cp1252" if strays else "utf-8"), "replace")
-    except (LookupError, ValueError):
-        raise InputError(f"--encoding {encoding} is unknown; use a name such as koi8-r or cp1250") from None
-    return "utf-8" if characters >= max(strays, 1) else other
+    return "utf-8" if characters >= max(strays, 1) else encoding or ("cp1252" if strays else "utf-8")
 
 
 @contextmanager

@@ -127,7 +127,9 @@ def _field_names(fields: str | Sequence[str], records: list[TopicRecord], source
         if name is None:
             raise InputError(f"--fields takes title, desc and narr, not {quoted(field)}")
         names.append(name)
-    for name in names if set(names) != {"title", "desc"} else ():  # the default asks for whichever there is
+    if set(names) == {"title", "desc"}:  # the default asks for whichever there is
+        return names
+    for name in names:
         if not any(record.fields[name].strip() for record in records):
             raise InputError(f"these topics have no {name} field; leave it out of --fields", source)
     return names

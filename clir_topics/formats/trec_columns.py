@@ -28,7 +28,8 @@ def trec_rows(file: TextFile, columns: Columns, shape: str) -> Iterator[tuple[in
         header, table = read_table(file, _is_header)
         rows = ((number, cells, "") for number, cells in table)
     else:
-        rows = ((n, line.split(None, 20), line) for n, line in file.lines() if line[0] != "#" or line[1:2].isalnum())
+        # A line that starts with # is a comment, unless it starts with an id such as #41.
+        rows = ((at, line.split(None, 20), line) for at, line in file.lines() if line[0] != "#" or line[1:2].isalnum())
     first: list[str] = []
     for number, cells, line in rows:
         if not first and (header or _is_header([*map(column_name, cells)])):

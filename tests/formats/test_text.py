@@ -54,7 +54,8 @@ def test_a_corpus_in_two_encodings_is_refused_unless_told_otherwise(save):
     path = save(TEXT.encode() * 50 + TEXT.encode("cp1252") * 5)
     with pytest.raises(InputError, match="line 101: this line is not valid utf-8"):
         lines(path, "fr", is_bulk=True)
-    assert len(lines(path, "fr", encoding="utf-8", is_bulk=True)) == 110
+    for name in ("utf-8", "UTF-8", "utf8"):
+        assert len(lines(path, "fr", encoding=name, is_bulk=True)) == 110
 
 
 def test_a_language_that_latin_1_cannot_spell_needs_its_encoding(save):
