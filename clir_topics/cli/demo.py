@@ -15,7 +15,7 @@ from clir_topics.cli import options
     "--output", type=options.PATH, default="runs/demo", help="The folder for the model, index, runs and report."
 )
 def command(output: Path) -> None:
-    """Search Dutch help pages with English queries, and compare the scorers."""
+    """Compare the scorers on English queries and Dutch pages."""
     from clir_topics.evaluation import format_results
     from clir_topics.experiments.demo import run_demo
 

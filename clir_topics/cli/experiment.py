@@ -12,7 +12,7 @@ from clir_topics.cli import options
 @click.option("--dry-run", is_flag=True, help="Check the file and list the steps that are out of date.")
 @options.threads
 def command(file: Path, dry_run: bool, threads: int | None) -> None:
-    """Train, index, search and evaluate over a grid, redoing only what changed."""
+    """Make a whole table from one TOML file. Only what has changed is redone."""
     from clir_topics.evaluation import format_table
     from clir_topics.experiments.grid import run_experiment
 

@@ -15,7 +15,7 @@ from clir_topics.cli import options
 @options.topic_index
 @options.overwrite
 def command(index: Path, **settings: Any) -> None:
-    """Write each document's topic shares as Pyserini's dense vectors."""
+    """Write documents' topic shares as Pyserini's dense vectors."""
     from clir_topics.index import export_vectors
     from clir_topics.lucene import find_index
 
