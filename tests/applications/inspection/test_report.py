@@ -130,6 +130,17 @@ def test_any_word_of_the_vocabulary_finds_its_topics_in_its_ordinary_forms(page,
     expect(page.locator("#found")).to_contain_text("too rare or too common")
 
 
+def test_on_a_phone_the_word_that_was_found_shows_even_at_the_end_of_a_row(page, help_report):
+    page.set_viewport_size({"width": 390, "height": 800})
+    visit(page, help_report)
+    page.locator("#word-0-9").click()
+    ends = page.locator("#list mark").evaluate_all(
+        "marks => marks.map((mark) => [mark, mark.parentNode].map((part) => part.getBoundingClientRect().right))"
+    )
+    assert ends and all(word <= line for word, line in ends)
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
 def test_junk_is_marked_and_never_ranks_as_the_most_coherent(page, tmp_path):
     digits, words = (
         ["1", "2", "3", "4", "5", "6", "A1", "x", "total", "sum"],
