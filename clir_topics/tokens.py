@@ -16,9 +16,10 @@ class Tokens:
 
     @classmethod
     def concatenate(cls, parts: Sequence["Tokens"]) -> "Tokens":
-        lengths = np.concatenate([[0], *(part.lengths for part in parts)])
+        firsts = np.cumsum([0, *(len(part.ids) for part in parts)], dtype=np.int64)
         ids = np.concatenate([np.empty(0, np.int32), *(part.ids for part in parts)])
-        return cls(ids, np.cumsum(lengths, dtype=np.int64))
+        starts = (first + part.offsets[:-1] for first, part in zip(firsts[:-1], parts, strict=True))
+        return cls(ids, np.concatenate([*starts, firsts[-1:]]))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -32,7 +33,8 @@ class Tokens:
 
     def take(self, texts: np.ndarray) -> "Tokens":
         """These texts, in this order. A run of consecutive ones is not copied."""
-        starts, lengths = self.offsets[texts], self.offsets[texts + 1] - self.offsets[texts]
+        starts = self.offsets[texts]
+        lengths = self.offsets[1:][texts] - starts
         offsets = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
         shifts = starts - offsets[:-1]
         if len(texts) and (shifts == shifts[0]).all():

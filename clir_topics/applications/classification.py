@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.linalg import cho_factor, cho_solve
 
 from clir_topics.applications.features import Features, Vectors
 from clir_topics.applications.inputs import (
@@ -15,6 +16,7 @@ from clir_topics.applications.inputs import (
     with_dictionary,
     with_labels,
 )
+from clir_topics.applications.products import products
 from clir_topics.corpus import Sources
 from clir_topics.errors import InputError
 from clir_topics.formats import write_table
@@ -89,10 +91,6 @@ class Classifier:
 
     def _solve(self, vectors: Vectors, ridges: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """Ridge regression in its dual form, where all labels share one factorisation. The 1 is the bias's feature."""
-        from scipy.linalg import cho_factor, cho_solve
-
-        from clir_topics.applications.products import products  # both are slow to import
-
         system = products(vectors, self.threads)
         system += 1
         system[np.diag_indices(len(ridges))] += ridges + _LEAST_RIDGE

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clir_topics.applications import distances
 from clir_topics.applications.bcubed import BCubed, b_cubed
 from clir_topics.applications.inputs import (
     Dictionaries,
@@ -14,6 +15,7 @@ from clir_topics.applications.inputs import (
     with_dictionary,
     with_labels,
 )
+from clir_topics.applications.linkage import LINKAGES, merges
 from clir_topics.corpus import Sources
 from clir_topics.errors import InputError
 from clir_topics.formats import write_table
@@ -22,7 +24,6 @@ from clir_topics.storage.guard import StrPath
 from clir_topics.training import Model
 
 MEASURES = ("neighbours", "symmetric-kl", "js", "hellinger", "cosine", "euclidean")
-LINKAGES = ("ward", "complete", "average", "single")
 _BYTES_PER_PAIR = 18
 
 
@@ -41,11 +42,6 @@ def cluster(
     Every measure but "neighbours" compares θ, and goes with complete linkage unless told otherwise. Without
     `clusters`, the tree is cut where the clusters hold together best.
     """
-    from scipy.cluster import hierarchy  # these are slow to import, and the other applications do without them
-    from scipy.spatial.distance import squareform
-
-    from clir_topics.applications import distances
-
     _check_dictionary(dictionary, measure)
     linkage = linkage or ("ward" if measure == "neighbours" else "complete")
     for name, value, known in (("measure", measure, MEASURES), ("linkage", linkage, LINKAGES)):
@@ -63,14 +59,13 @@ def cluster(
         merged_by = distances.neighbour_distances(cosines, threads)
         judged_by = np.subtract(1, cosines, out=cosines)
     else:
-        merged_by = judged_by = distances.topic_distances(model, texts, measure, threads)
-    tree = hierarchy.linkage(squareform(merged_by, checks=False), linkage)
-    merges = count - (clusters or _most_cohesive(tree, judged_by))
-    # By the order of merges and not their heights, so that ties cannot give fewer clusters than asked.
-    order = np.arange(len(tree), dtype=float)
-    groups = hierarchy.fcluster(tree, merges - 1, "monocrit", monocrit=order) if merges else np.arange(count)
+        judged_by = distances.topic_distances(model, texts, measure, threads)
+        merged_by = judged_by.copy()
+    tree, groups = merges(merged_by, linkage), list(range(count))
+    for gone, kept in tree[: count - (clusters or _most_cohesive(tree, judged_by))][::-1].tolist():
+        groups[gone] = groups[kept]
     numbers: dict[int, int] = {}
-    return [numbers.setdefault(group, len(numbers) + 1) for group in groups.tolist()]
+    return [numbers.setdefault(group, len(numbers) + 1) for group in groups]
 
 
 class Clustering(NamedTuple):
@@ -114,19 +109,19 @@ def _most_cohesive(tree: np.ndarray, apart: np.ndarray) -> int:
     """The number of clusters that maximises Σ_C (how much closer than usual C's pairs are, in all) / √|C|.
 
     Without the root a few loose clusters win. The silhouette errs the other way, and splits a broad subject
-    into its near-duplicates. `apart` is used up: a cluster's first row comes to hold the sum of its rows.
+    into its near-duplicates. `apart` is used up: a cluster's last row comes to hold the sum of its rows.
     """
     np.fill_diagonal(apart, 0)
     usual = apart.sum(axis=1, dtype=float) / len(tree)
     usual -= usual.mean() / 2
     groups = {leaf: (np.array([leaf]), 0.0) for leaf in range(len(apart))}
     gains = [0.0]
-    for merged, children in enumerate(tree[:, :2].astype(int).tolist(), len(apart)):
-        (left, left_sum), (right, right_sum) = map(groups.pop, children)
+    for gone, kept in tree.tolist():
+        (left, left_sum), (right, right_sum) = groups.pop(gone), groups[kept]
         expected = usual[left].sum() * len(right) + usual[right].sum() * len(left)
-        total = left_sum + right_sum + expected - apart[left[0], right].sum(dtype=float)
-        apart[left[0]] += apart[right[0]]
-        groups[merged] = np.concatenate([left, right]), total
+        total = left_sum + right_sum + expected - apart[gone, right].sum(dtype=float)
+        apart[kept] += apart[gone]
+        groups[kept] = np.concatenate([left, right]), total
         before = left_sum / len(left) ** 0.5 + right_sum / len(right) ** 0.5
         gains.append(total / (len(left) + len(right)) ** 0.5 - before)
     return len(apart) - int(np.cumsum(gains).argmax())

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from clir_topics.applications.comparison import compare
 from clir_topics.applications.features import Features, Vectors, count_known
-from clir_topics.applications.products import add_products, products
+from clir_topics.applications.products import mirrored, products, sparse_products
 from clir_topics.models.topics import Mixtures
 from clir_topics.resources import map_threads
 from clir_topics.training import Model
@@ -27,7 +27,9 @@ def topic_distances(model: Model, texts: Texts, measure: str, threads: int | Non
     sides = [model.infer(*count_known(model, side, code), code, threads=threads) for code, side in texts.items()]
     members = [_stack(parts) for parts in zip(*sides, strict=True)]
     values = compare(members, members, measure, threads)
-    return _as_distances(1 - values if measure == "cosine" else values)
+    apart = 1 - values if measure == "cosine" else values
+    # Rounding can leave a distance below zero, or other than its reverse.
+    return mirrored(np.maximum(apart, 0, out=apart), threads)
 
 
 def centred_cosines(model: Model, texts: Texts, threads: int | None) -> np.ndarray:
@@ -68,8 +70,7 @@ def neighbour_distances(cosines: np.ndarray, threads: int | None) -> np.ndarray:
 
     weights, near = map(np.vstack, zip(*map_threads(profile, _batches(size), threads), strict=True))
     profiles = sparse.csr_array((weights.ravel(), near.ravel(), np.arange(size + 1) * (kept + 1)), (size, size))
-    apart = np.zeros_like(cosines)
-    add_products(profiles, apart, threads)
+    apart = sparse_products(profiles, threads)
 
     def to_distances(rows: slice) -> None:
         apart[rows] = np.sqrt(np.maximum(2 - 2 * apart[rows], 0))
@@ -81,12 +82,6 @@ def neighbour_distances(cosines: np.ndarray, threads: int | None) -> np.ndarray:
 def _batches(size: int) -> list[slice]:
     """Rows few enough for several passes over them to stay in the cache."""
     return [slice(start, start + _BATCH_ROWS) for start in range(0, size, _BATCH_ROWS)]
-
-
-def _as_distances(values: np.ndarray) -> np.ndarray:
-    """Without the rounding errors that leave a distance below zero, or a document apart from itself."""
-    np.fill_diagonal(values, 0)
-    return np.maximum(values, 0, out=values)
 
 
 def _stack(parts: Sequence[Mixtures]) -> Mixtures:

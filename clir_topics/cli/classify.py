@@ -25,6 +25,9 @@ from clir_topics.cli import options
 @options.threads
 def command(output: Path, **settings: Any) -> None:
     """Learn labels in one language and apply them in another."""
+    from clir_topics.lucene import in_background
+
+    click.get_current_context().with_resource(in_background())
     from clir_topics.applications import classify_files
 
     labels, accuracy, macro_f1 = classify_files(output=output, **settings)

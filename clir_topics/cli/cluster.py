@@ -29,6 +29,9 @@ from clir_topics.cli import options
 @options.threads
 def command(output: Path, **settings: Any) -> None:
     """Group documents by event or subject, across languages."""
+    from clir_topics.lucene import in_background
+
+    click.get_current_context().with_resource(in_background())
     from clir_topics.applications import cluster_files
 
     clusters, scores = cluster_files(output=output, **settings)

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import ne
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,12 +69,24 @@ class Analyzer:
         """Starts and ends count the characters of `texts` as given."""
         return _analyze(self.spec, texts, self.normalized(texts))
 
+    def as_lines(self, texts: Sequence[str]) -> tuple[str, Columns]:
+        """Many short texts as the lines of one, normalised, and their tokens, placed in that. It is much faster."""
+        normal = normalize("\n".join(texts)).split("\n")
+        normal = self._as_known(texts, normal) if len(normal) == len(texts) else self.normalized(texts)
+        lines = ["\n".join(normal)] if texts else []
+        columns = _analyze(self.spec, lines, lines)
+        line_ends = np.cumsum(np.fromiter(map(len, normal), np.int64, len(normal)) + 1)
+        return "".join(lines), columns._replace(offsets=np.searchsorted(columns.starts, np.append(0, line_ends)))
+
     def normalized(self, texts: Sequence[str]) -> list[str]:
         """`texts` as Lucene gets them."""
-        normal = list(map(normalize, texts))
+        return self._as_known(texts, list(map(normalize, texts)))
+
+    def _as_known(self, texts: Sequence[str], normal: list[str]) -> list[str]:
+        """`normal`, with the words that exist as `texts` have them put back."""
         if self.knows is None:
             return normal
-        changed = [i for i, text in enumerate(texts) if text != normal[i]]
+        changed = list(compress(count(), map(ne, texts, normal)))
         typed = [unicodedata.normalize("NFC", texts[i]) for i in changed]
         for i, text, tokens in zip(changed, typed, _by_text(_analyze(self.spec, typed, typed)), strict=True):
             normal[i], done = "", 0

@@ -7,12 +7,12 @@ distinct stretch, a chunk, only once, and every later occurrence is an array loo
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, count, islice
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
 
-from clir_topics.lucene.analyzer import Analyzer, well_formed
+from clir_topics.lucene.analyzer import Analyzer
 from clir_topics.lucene.batches import batches
 from clir_topics.tokens import Tokens
 
@@ -26,9 +26,6 @@ _APOSTROPHE = re.compile("['’]")
 class TermEncoder:
     """Gives terms ids in order of first appearance, over any number of calls from one thread at a time."""
 
-    _chunk_ids: dict[bytes, int]
-    _chunk_forms: Tokens
-
     def __init__(self, analyzer: Analyzer) -> None:
         self.analyzer = analyzer
         self.terms: list[str] = []
@@ -40,7 +37,7 @@ class TermEncoder:
         self._forget_chunks()
 
     def encode(self, texts: Sequence[str]) -> Tokens:
-        read = self._analyze if self.analyzer.spec.analyzer in _READ_WHOLE else self._look_up
+        read = self._read_whole if self.analyzer.spec.analyzer in _READ_WHOLE else self._look_up
         parts = []
         for batch in batches(texts, len, _BATCH_CHARACTERS):
             forms = read(batch)
@@ -57,36 +54,37 @@ class TermEncoder:
 
     def _look_up(self, texts: Sequence[str]) -> Tokens:
         """The forms of `texts`, by way of their chunks."""
-        if len(self._chunk_ids) > _MAX_CHUNKS:
+        if self._chunks.count > _MAX_CHUNKS:
             self._forget_chunks()
-        # Bytes split on ASCII white space only. Other spaces can lie inside a word.
-        chunks = [well_formed(text).encode().split() for text in texts]
-        text_ends = np.cumsum([0, *map(len, chunks)])
-        ids = np.fromiter(map(self._chunk_ids.__getitem__, chain(*chunks)), np.int64, text_ends[-1])
-        unseen = [chunk.decode() for chunk in _added(self._chunk_ids, len(self._chunk_forms))]
-        known = self._chunk_forms = Tokens.concatenate([self._chunk_forms, self._analyze(unseen)])
+        chunks, unseen = self._chunks.number(texts)
+        lines, (terms, starts, ends, offsets) = self.analyzer.as_lines(unseen)
+        new = self._forms(terms, [lines[start:end] for start, end in zip(starts, ends, strict=True)])
+        self._chunk_forms = Tokens.concatenate([self._chunk_forms, Tokens(new, offsets)])
+        forms = self._chunk_forms.take(chunks.ids)
+        return Tokens(forms.ids, forms.offsets[chunks.offsets])
 
-        starts = known.offsets[ids]
-        lengths = known.offsets[ids + 1] - starts
-        ends = np.concatenate([[0], np.cumsum(lengths)])
-        return Tokens(known.ids[np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])], ends[text_ends])
-
-    def _analyze(self, texts: Sequence[str]) -> Tokens:
-        """The forms of `texts`, from Lucene."""
+    def _read_whole(self, texts: Sequence[str]) -> Tokens:
+        """The forms of `texts`, straight from Lucene."""
         texts = self.analyzer.normalized(texts)  # for the spellings
         terms, starts, ends, offsets = self.analyzer.columns(texts)
         owners = np.repeat(np.arange(len(texts)), np.diff(offsets)).tolist()
         spellings = [texts[owner][start:end] for owner, start, end in zip(owners, starts, ends, strict=True)]
+        return Tokens(self._forms(terms, spellings), offsets)
+
+    def _forms(self, terms: list[str], spellings: list[str]) -> np.ndarray:
+        """The number of each token's form. New forms and terms are given theirs."""
         forms = np.fromiter(map(self._form_ids.__getitem__, zip(terms, spellings, strict=True)), np.int32)
         new = np.array([self._term_ids[term] for term, _ in _added(self._form_ids, len(self._form_terms))], "i4")
         self._form_terms = np.concatenate([self._form_terms, new])
         self._form_counts = np.concatenate([self._form_counts, np.zeros(len(new), np.int64)])
         self.terms += _added(self._term_ids, len(self.terms))
-        return Tokens(forms, offsets)
+        return forms
 
     def _forget_chunks(self) -> None:
-        self._chunk_ids = _numbering()
-        self._chunk_forms = Tokens.concatenate([])
+        from clir_topics.lucene.chunks import Chunks  # loading a model must not wait for numba
+
+        self._chunks = Chunks()
+        self._chunk_forms: Tokens = Tokens.concatenate([])
 
 
 def _numbering() -> dict[Any, int]:
