@@ -1,6 +1,6 @@
 """Agglomerative clustering by the nearest-neighbour chain.
 
-scipy's does the same, but first copies the distances twice, and takes five times as long.
+scipy's does the same, but first copies the distances twice, and takes several times as long.
 """
 
 import numpy as np
@@ -16,59 +16,73 @@ def merges(apart: np.ndarray, linkage: str) -> np.ndarray:
     `apart` holds the distances, which must be exactly symmetric, and is used up.
     """
     pairs, heights = np.empty((len(apart) - 1, 2), np.int64), np.empty(len(apart) - 1)
-    active, sizes = np.arange(len(apart), dtype=np.uint32), np.ones(len(apart))
-    _chain(apart, LINKAGES.index(linkage), active, sizes, np.empty_like(active), np.zeros(len(apart)), pairs, heights)
+    _chain(apart, apart.view(f"i{apart.itemsize}"), LINKAGES.index(linkage), pairs, heights)
     return pairs[heights.argsort(kind="stable")]
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _chain(
-    apart: np.ndarray,
-    linkage: int,
-    active: np.ndarray,
-    sizes: np.ndarray,
-    chain: np.ndarray,
-    formed_at: np.ndarray,
-    pairs: np.ndarray,
-    heights: np.ndarray,
-) -> None:
-    """Go from a cluster to its nearest until two are each other's, merge those, and carry on from the one before."""
-    length = 0
-    for merge in range(len(pairs)):
-        clusters = active[: len(active) - merge]
+def _chain(apart: np.ndarray, bits: np.ndarray, linkage: int, pairs: np.ndarray, heights: np.ndarray) -> None:
+    """Go from a cluster to its nearest until two are each other's, merge those, and carry on from the one before.
+
+    A merge rewrites one row. Its column would miss the cache in every row, so a row catches up only when it is read.
+    """
+    size = len(apart)
+    chain, length, sizes, barred = np.zeros(size, np.int64), 0, np.ones(size), np.zeros(size, np.bool_)
+    formed_by, formed_at, merges_seen = np.full(size, -1), np.zeros(size), np.zeros(size, np.int64)
+    unions = np.empty(0, np.int64)  # the clusters of several documents, newest first
+
+    def row(cluster: int, merge: int, unions: np.ndarray) -> np.ndarray:
+        for other in unions:
+            if formed_by[other] < merges_seen[cluster]:
+                break
+            apart[cluster, other] = apart[other, cluster]
+        merges_seen[cluster] = merge
+        return apart[cluster]
+
+    for merge in range(size - 1):
         if length == 0:
-            chain[0], length = clusters[0], 1
+            chain[0], length = barred.argmin(), 1
         while True:
-            tip = chain[length - 1]
-            nearest = chain[length - 2] if length > 1 else clusters[int(tip == clusters[0])]
-            distances, least = apart[tip], apart[tip, nearest]
-            for other in clusters:
-                if distances[other] < least and other != tip:
-                    nearest, least = other, distances[other]
-            if length > 1 and nearest == chain[length - 2]:
+            tip, before = chain[length - 1], chain[max(length - 2, 0)]
+            distances, barred[tip] = row(tip, merge, unions), True
+            nearest, barred[tip] = _lowest(bits[tip], barred), False
+            if length > 1 and not distances[nearest] < distances[before]:
                 break
             chain[length], length = nearest, length + 1
-        gone, kept, length = min(tip, nearest), max(tip, nearest), length - 2
+        gone, kept, between, length = min(tip, before), max(tip, before), distances[before], length - 2
 
-        remaining = 0
-        for other in clusters:
-            if other != gone and other != kept:
-                own_sizes = sizes[gone], sizes[kept], sizes[other]
-                distance = _updated(linkage, apart[gone, other], apart[kept, other], least, *own_sizes)
-                apart[kept, other] = apart[other, kept] = distance
-            clusters[remaining] = other
-            remaining += other != gone
+        _update(linkage, row(gone, merge, unions), row(kept, merge, unions), between, sizes[gone], sizes[kept], sizes)
         sizes[kept] += sizes[gone]
+        barred[gone], formed_by[kept], pairs[merge, 0], pairs[merge, 1] = True, merge, gone, kept
+        unions = np.append(kept, unions[(unions != gone) & (unions != kept)])
         # Rounding must not put a merge before those that formed its halves.
-        heights[merge] = formed_at[kept] = max(least, formed_at[gone], formed_at[kept])
-        pairs[merge, 0], pairs[merge, 1] = gone, kept
+        heights[merge] = formed_at[kept] = max(between, formed_at[gone], formed_at[kept])
+
+
+@njit(cache=True, nogil=True)
+def _lowest(bits: np.ndarray, barred: np.ndarray) -> int:
+    """The place of the least float that is not `barred`. They order as their bits do, and those loops vectorise."""
+    least = most = np.iinfo(bits.dtype).max
+    for i in range(len(bits)):
+        least = min(least, most if barred[i] else bits[i])
+    place = len(bits)
+    for i in range(len(bits)):
+        place = min(place, i if (bits[i] == least) & ~barred[i] else len(bits))
+    return place
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _updated(linkage: int, to_a: float, to_b: float, between: float, a: float, b: float, own: float) -> float:
-    """Lance and Williams's distance from a cluster of size `own` to the union of two of sizes `a` and `b`."""
+def _update(
+    linkage: int, to_a: np.ndarray, to_b: np.ndarray, between: float, a: float, b: float, sizes: np.ndarray
+) -> None:
+    """Make `to_b` the distances to the union of two clusters of sizes `a` and `b`, by Lance and Williams's formula."""
     if linkage == _WARD:
-        return np.sqrt(((own + a) * to_a * to_a + (own + b) * to_b * to_b - own * between * between) / (own + a + b))
-    if linkage == _AVERAGE:
-        return (a * to_a + b * to_b) / (a + b)
-    return max(to_a, to_b) if linkage == _COMPLETE else min(to_a, to_b)
+        for i in range(len(sizes)):
+            squares = (sizes[i] + a) * to_a[i] * to_a[i] + (sizes[i] + b) * to_b[i] * to_b[i]
+            to_b[i] = np.sqrt((squares - sizes[i] * between * between) / (sizes[i] + a + b))
+    elif linkage == _AVERAGE:
+        for i in range(len(sizes)):
+            to_b[i] = (a * to_a[i] + b * to_b[i]) / (a + b)
+    else:
+        for i in range(len(sizes)):
+            to_b[i] = max(to_a[i], to_b[i]) if linkage == _COMPLETE else min(to_a[i], to_b[i])
