@@ -5,6 +5,8 @@ from itertools import islice
 import pytest
 from click.testing import CliRunner
 
+from tests.browser import chromium, page  # noqa: F401
+
 
 @pytest.fixture(scope="session")
 def help_model():

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from clir_topics.evaluation import Evaluation
-from tests.browser import chromium, page  # noqa: F401
 
 
 @pytest.fixture

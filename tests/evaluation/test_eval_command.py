@@ -2,13 +2,10 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
-
-from clir_topics.cli import main
 
 
 @pytest.fixture
-def run_eval(tmp_path, monkeypatch):
+def run_eval(clir, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("qrels").write_text("41 0 a 1\n42 0 b 1\n43 0 c 0\n")
     Path("bm25.run").write_text("C041 Q0 a 1 1 x\nC041 Q0 z 2 1 x\n")
@@ -16,7 +13,7 @@ def run_eval(tmp_path, monkeypatch):
     for folder in ("old", "new"):
         Path(folder).mkdir()
         Path(folder, "fused.run").write_text("41 Q0 a 1 2 x\n42 Q0 b 1 2 x\n")
-    return lambda arguments: CliRunner().invoke(main, ["eval", "--qrels", "qrels", *arguments.split()])
+    return lambda arguments: clir("eval", "--qrels", "qrels", *arguments.split())
 
 
 def test_json_names_runs_by_file_name_and_metrics_as_ranx_does(run_eval):

@@ -4,9 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from clir_topics.cli import main
 from clir_topics.errors import InputError
 from clir_topics.experiments import demo
 from clir_topics.formats import read_documents, read_qrels, read_topics
@@ -35,13 +33,17 @@ def sample_of_the_data(tmp_path, monkeypatch):
         monkeypatch.setitem(demo.TOPICS, language, topics)
 
 
-def invoke(*arguments):
-    result = CliRunner().invoke(main, arguments, catch_exceptions=False)
-    assert result.exit_code == 0, result.stderr
-    return result.stdout.splitlines()
+@pytest.fixture
+def invoke(clir):
+    def printed_lines(*arguments):
+        result = clir(*arguments)
+        assert result.exit_code == 0, result.stderr
+        return result.stdout.splitlines()
+
+    return printed_lines
 
 
-def test_the_demo_compares_the_scorers_and_its_commands_write_the_same_files(sample_of_the_data):
+def test_the_demo_compares_the_scorers_and_its_commands_write_the_same_files(sample_of_the_data, invoke):
     printed = invoke("demo", "--output", "my demo")
 
     rows = [line.split() for line in printed if line[1:3] == "  " and ".run" in line]

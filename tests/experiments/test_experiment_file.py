@@ -1,7 +1,5 @@
 import pytest
-from click.testing import CliRunner
 
-from clir_topics.cli import main
 from clir_topics.errors import InputError
 from clir_topics.experiments.plan import read_experiment
 
@@ -66,9 +64,9 @@ from clir_topics.experiments.plan import read_experiment
         ("[corpora.both]", '[corpora."../both"]', "a name may hold only"),
     ],
 )
-def test_a_mistake_is_refused_in_one_line_before_any_work(clef_experiment, edit, old, new, message):
+def test_a_mistake_is_refused_in_one_line_before_any_work(clir, clef_experiment, edit, old, new, message):
     edit(old, new)
-    result = CliRunner().invoke(main, ["experiment", str(clef_experiment)])
+    result = clir("experiment", clef_experiment)
     assert result.exit_code == 1
     assert message in result.stderr.splitlines()[-1]
     assert not list(clef_experiment.parent.rglob("models"))

@@ -2,9 +2,6 @@ import csv
 import json
 from collections import Counter
 
-from click.testing import CliRunner
-
-from clir_topics.cli import main
 from clir_topics.experiments.grid import run_experiment
 from clir_topics.formats import read_run
 from clir_topics.index import TopicIndex
@@ -27,7 +24,7 @@ def test_the_shipped_clef_file_plans_its_whole_grid_with_one_index_for_each_coll
     }
 
 
-def test_the_clef_experiment_runs_on_look_alikes_and_redoes_only_what_changed(clef_experiment, edit):
+def test_the_clef_experiment_runs_on_look_alikes_and_redoes_only_what_changed(clir, clef_experiment, edit):
     edit("[400, 1000, 2200]", '[4, 8]\ntopic_sets = ["2003"]')
     edit('["europarl", "wikipedia", "both"]', '["both"]')
     edit("[search]", "[train]\nalpha = 0.1\n[search]")
@@ -43,7 +40,7 @@ def test_the_clef_experiment_runs_on_look_alikes_and_redoes_only_what_changed(cl
     assert list(read_run(first.folder / "runs/2003.en-nl/both.k8.fused.run")) == ["141", "142", "143", "144"]
     assert (first.folder / "map.pdf").read_bytes().startswith(b"%PDF")
 
-    again = CliRunner().invoke(main, ["experiment", str(clef_experiment)])
+    again = clir("experiment", clef_experiment)
     assert "Steps done: 0." in again.stderr
     assert again.stdout.split()[:5] == ["#", "Run", "MAP", "P@10", "Recall@1000"]
     assert "Topic set Direction Topics Corpus Row K=4 K=8" in " ".join(again.stdout.split())
@@ -62,10 +59,10 @@ def test_the_clef_experiment_runs_on_look_alikes_and_redoes_only_what_changed(cl
     }
 
 
-def test_an_existing_index_is_searched_with_a_dictionary_and_left_unchanged(clef_experiment):
+def test_an_existing_index_is_searched_with_a_dictionary_and_left_unchanged(clir, clef_experiment):
     folder = clef_experiment.parent
     sides = [f"{language}={folder}/europarl/txt/{language}" for language in ("en", "nl")]
-    CliRunner().invoke(main, ["train", "--corpus", *sides, "--output", str(folder / "model")])
+    clir("train", "--corpus", *sides, "--output", folder / "model")
     TopicIndex.build(folder / "mine", folder / "model", "nl", [folder / "clef/nrc94-95", folder / "clef/ad94-95"])
     before = {path: path.read_bytes() for path in (folder / "mine").rglob("*") if path.is_file()}
     (folder / "en-nl.tsv").write_text("river\tstroom\nmoney\tgeld\ndoctor\tarts\nfarmer\tboer\n")

@@ -7,7 +7,6 @@ from clir_topics.experiments.demo import QRELS
 from clir_topics.experiments.evaluating import run_eval
 from clir_topics.experiments.insight import gather_insight
 from clir_topics.retrieval import search_topics
-from tests.browser import chromium, page  # noqa: F401
 
 TEXT_FUNCTIONS = "scalc/01/04060110"
 
@@ -23,7 +22,7 @@ def runs(help_index, tmp_path):
     return {name: tmp_path / name for name in ("fused", "bm25", "theirs")}
 
 
-def test_a_reader_sees_that_a_function_has_another_name_in_dutch(runs, help_index, tmp_path, page):  # noqa: F811
+def test_a_reader_sees_that_a_function_has_another_name_in_dutch(runs, help_index, tmp_path, page):
     run_eval(QRELS, runs, metrics="iprec@0", report=tmp_path / "r.html", index=help_index.path)
     page.goto(f"{(tmp_path / 'r.html').as_uri()}#run=fused&other=bm25&topic=lo0857")
     ours, dutch = (page.locator("#topic .sides > div").nth(side).inner_text() for side in (0, 1))

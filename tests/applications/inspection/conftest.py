@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from clir_topics.training import train_and_save
-from tests.browser import chromium, page  # noqa: F401
 
 SUBJECTS = [
     ("money loans bank savings mortgage credit", "geld leningen bank sparen hypotheek krediet"),

@@ -2,10 +2,8 @@ import json
 import re
 
 import pytest
-from click.testing import CliRunner
 
 from clir_topics.applications.inspection import inspect_model
-from clir_topics.cli import main
 from clir_topics.errors import InputError
 from clir_topics.training import Model
 
@@ -18,8 +16,9 @@ def topic_of(findings, word):
     return next(topic for topic in findings["topics"] if word in words(topic, "en"))
 
 
-def run(*arguments):
-    return CliRunner().invoke(main, ["inspect", *map(str, arguments)])
+@pytest.fixture
+def run(clir):
+    return lambda *arguments: clir("inspect", *arguments)
 
 
 def pairs(corpus):
@@ -80,7 +79,7 @@ def test_runs_with_other_vocabularies_are_matched_by_their_words(subjects_model,
             assert len(words(findings["topics"][match["topic"]], "nl") & {*match["other_words"]["nl"]}) >= 4
 
 
-def test_the_command_prints_json_chooses_k_and_exports_questions(subjects_model, training_corpus, tmp_path):
+def test_the_command_prints_json_chooses_k_and_exports_questions(run, subjects_model, training_corpus, tmp_path):
     result = run(
         "--model", subjects_model, "--corpus", *pairs(training_corpus), "--choose-k", 12, 1, 3, "--json",
         "--intrusion", tmp_path / "questions.tsv",
@@ -94,7 +93,7 @@ def test_the_command_prints_json_chooses_k_and_exports_questions(subjects_model,
         assert set(shown) - words(findings["topics"][int(topic)], language) == {intruder}
 
 
-def test_the_terminal_shows_each_topic_on_a_line_and_no_control_characters(subjects_model):
+def test_the_terminal_shows_each_topic_on_a_line_and_no_control_characters(run, subjects_model):
     result = run("--model", subjects_model, "--text", "\x1b[2J piano", "--language", "en")
     assert re.search(r"^\d +33\.\d\d% .*orchestra.*orkest", result.stdout, re.MULTILINE)
     assert "\x1b" not in str(inspect_model(subjects_model, texts=["\x1b[2J piano"], language="en"))
@@ -121,7 +120,7 @@ def test_lsa_has_words_and_coherence_but_no_probabilities(train_subjects, new_co
         (["--top-words", 0], "1 or more"),
     ],
 )
-def test_a_mistake_is_one_line(subjects_model, arguments, message):
+def test_a_mistake_is_one_line(run, subjects_model, arguments, message):
     result = run("--model", subjects_model, *arguments)
     assert result.exit_code == 1 and message in result.stderr and result.stderr.count("\n") == 1
 
