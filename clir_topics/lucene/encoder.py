@@ -26,6 +26,8 @@ _APOSTROPHE = re.compile("['’]")
 class TermEncoder:
     """Gives terms ids in order of first appearance, over any number of calls from one thread at a time."""
 
+    _chunk_forms: Tokens
+
     def __init__(self, analyzer: Analyzer) -> None:
         self.analyzer = analyzer
         self.terms: list[str] = []
@@ -84,7 +86,7 @@ class TermEncoder:
         from clir_topics.lucene.chunks import Chunks  # loading a model must not wait for numba
 
         self._chunks = Chunks()
-        self._chunk_forms: Tokens = Tokens.concatenate([])
+        self._chunk_forms = Tokens.concatenate([])
 
 
 def _numbering() -> dict[Any, int]:
