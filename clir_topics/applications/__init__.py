@@ -1,7 +1,8 @@
 """What a model is good for besides search: similar documents, clustering, classification and inspection."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from clir_topics.lazy import lazy_names
 
 if TYPE_CHECKING:
     from clir_topics.applications.bcubed import BCubed, b_cubed
@@ -23,7 +24,6 @@ __all__ = [
     "similar",
 ]
 
-# Each name is imported on first use, so that no command waits for the libraries of the others.
 _MODULES = {
     "BCubed": "bcubed",
     "Classifier": "classification",
@@ -35,9 +35,4 @@ _MODULES = {
     "inspect_model": "inspection",
     "similar": "similarity",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_names(__name__, _MODULES)

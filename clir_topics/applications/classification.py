@@ -117,8 +117,6 @@ def classify_files(
     threads: int | None = None,
 ) -> Classification:
     """Learn the `label`s of the documents in `train`, label those in `input`, and write (id, label) rows."""
-    from sklearn.metrics import accuracy_score, f1_score
-
     model = open_model(model, output, [train, input], dictionary, encoding)
     examples, documents = (read_by_language(model, sources, encoding) for sources in (train, input))
     labelled = {code: [each for each in side if each.label] for code, side in examples.items()}
@@ -139,4 +137,6 @@ def classify_files(
     guesses, truths = with_labels(predicted, documents)
     if not truths:
         return Classification(result, None, None)
+    from sklearn.metrics import accuracy_score, f1_score  # slow to import
+
     return Classification(result, accuracy_score(truths, guesses), f1_score(truths, guesses, average="macro"))

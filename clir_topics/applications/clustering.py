@@ -24,7 +24,7 @@ from clir_topics.storage.guard import StrPath
 from clir_topics.training import Model
 
 MEASURES = ("neighbours", "symmetric-kl", "js", "hellinger", "cosine", "euclidean")
-_BYTES_PER_PAIR = 18
+_BYTES_PER_PAIR = 8  # two squares of float32. The measures on θ take float64
 
 
 def cluster(
@@ -52,7 +52,8 @@ def cluster(
         raise InputError("clustering needs two documents or more; check the input")
     if clusters is not None and not 1 <= clusters <= count:
         raise InputError(f"{count} documents cannot form {clusters} clusters; give --clusters from 1 to {count}")
-    require_memory(_BYTES_PER_PAIR * count**2, f"clustering {count:,} documents", "cluster fewer at a time")
+    needed = _BYTES_PER_PAIR * count**2 * (1 if measure == "neighbours" else 2)
+    require_memory(needed, f"clustering {count:,} documents", "cluster fewer at a time")
 
     if measure == "neighbours":
         cosines = distances.centred_cosines(with_dictionary(model, dictionary), texts, threads)

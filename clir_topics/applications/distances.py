@@ -27,7 +27,7 @@ def topic_distances(model: Model, texts: Texts, measure: str, threads: int | Non
     sides = [model.infer(*count_known(model, side, code), code, threads=threads) for code, side in texts.items()]
     members = [_stack(parts) for parts in zip(*sides, strict=True)]
     values = compare(members, members, measure, threads)
-    apart = 1 - values if measure == "cosine" else values
+    apart = np.subtract(1, values, out=values) if measure == "cosine" else values
     # Rounding can leave a distance below zero, or other than its reverse.
     return mirrored(np.maximum(apart, 0, out=apart), threads)
 

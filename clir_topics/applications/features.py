@@ -64,7 +64,7 @@ class Features:
         idf = sparse.diags_array(_idf(model, (ids >= 0) * vocabulary.document_counts[ids]))
         makers = {
             "mixtures": lambda: _mixtures(model, counts, terms, language, threads),
-            "topics": lambda: [idf @ table for table in _topic_tables(model, ids, language)],
+            "topics": lambda: [idf @ table for table in _topic_tables(model, terms, language)],
             "words": lambda: _word_tables(model, terms, ids, language),
             "letters": lambda: [idf @ _runs_of_letters(terms)],
         }
@@ -105,9 +105,9 @@ def _idf(model: Model, documents: np.ndarray | int) -> np.ndarray:
     return np.log((model.settings["documents"] + 1) / np.maximum(documents, 1)).astype(np.float32)
 
 
-def _topic_tables(model: Model, ids: np.ndarray, language: str) -> Iterator[sparse.csr_array]:
+def _topic_tables(model: Model, terms: Sequence[str], language: str) -> Iterator[sparse.csr_array]:
     """For each member, the terms' √P(topic | term), or LSA's loadings. Roots let a word's minor topics count."""
-    rows = np.where(ids < 0, -1, model.topic_rows[language][ids])
+    rows = model.rows_of(terms, language)
     for topics in model.members:
         counts = topics.word_topic[model.side(language)]
         table = _one_hot(rows, counts.shape[0]) @ counts

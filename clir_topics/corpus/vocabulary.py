@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -34,10 +35,12 @@ class Vocabulary:
     def __repr__(self) -> str:
         return f"Vocabulary({len(self):,} terms)"
 
+    def __contains__(self, term: str) -> bool:
+        return term in self._ids
+
     def ids(self, terms: Iterable[str]) -> np.ndarray:
         """Each term's id, or -1 if training never saw it."""
-        ids = self._ids
-        return np.fromiter((ids.get(term, -1) for term in terms), np.int32)
+        return np.fromiter(map(self._ids.get, terms, repeat(-1)), np.int32)
 
     @cached_property
     def _ids(self) -> dict[str, int]:

@@ -40,7 +40,7 @@ class Side(NamedTuple):
     def of(cls, spec: AnalyzerSpec, words: Vocabulary) -> "Side":
         """A language of a model."""
         return cls(
-            Analyzer(spec, lambda term: words.ids([term])[0] >= 0),
+            Analyzer(spec, words.__contains__),
             lambda terms: np.where((ids := words.ids(terms)) < 0, 0, np.maximum(words.counts[ids], 1)),
             lambda: dict(zip(words.terms, words.counts.tolist(), strict=True)),
         )

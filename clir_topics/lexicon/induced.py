@@ -32,6 +32,11 @@ class TopicWords:
     rows: np.ndarray
     side: int
 
+    def row(self, term: str) -> int:
+        """The term's row, or -1 if the topics lack it."""
+        word = self.vocabulary.ids([term])[0]
+        return -1 if word < 0 else int(self.rows[word])
+
 
 class InducedLexicon:
     """Scores are averaged over `members`. Source and target may be one language, which gives word association."""
@@ -55,12 +60,11 @@ class InducedLexicon:
         self._members = [_Measures(topics, source.side, target.side, rows) for topics in members]
 
     def translations(self, term: str) -> Weights:
-        word = self._source.vocabulary.ids([term])[0]
-        if word < 0 or (row := self._source.rows[word]) < 0:
+        if (row := self._source.row(term)) < 0:
             return Weights.of()
         scores = np.mean([member.scores(row, self._method) for member in self._members], axis=0)
         if self._source.vocabulary is self._target.vocabulary:
-            scores[self._modelled == word] = 0
+            scores[self._target.rows[self._modelled] == row] = 0
         return Weights.of(self._modelled, scores).where(scores > 0).top(self._candidates).normalized()
 
 

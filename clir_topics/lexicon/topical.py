@@ -36,7 +36,7 @@ class PairLexicon:
     def counts(self, term: str, member: int) -> tuple[np.ndarray, np.ndarray]:
         """The term's partners, and their tokens with it as partners by topics."""
         of_row, words, pair_topic = self._pairs[member]
-        pairs = Weights.row(of_row, self._row(term)).ids
+        pairs = Weights.row(of_row, self._source.row(term)).ids
         return words[pairs], pair_topic[pairs].toarray().astype(np.float64)
 
     def tables(self, term: str, member: int) -> tuple[np.ndarray, np.ndarray]:
@@ -47,8 +47,8 @@ class PairLexicon:
 
     def in_context(self, term: str, context: Sequence[str]) -> Weights:
         """Σ_k P(partner | term, k)·P(k | term, context), where `context` is the other terms of its text."""
-        parts, own = [], self._row(term)
-        rows = np.array([row for row in map(self._row, context) if row not in (-1, own)], np.int64)
+        parts, own = [], self._source.row(term)
+        rows = np.array([row for row in map(self._source.row, context) if row not in (-1, own)], np.int64)
         for member, topics in enumerate(self.members if own >= 0 else ()):
             words, tables = self.tables(term, member)
             usual = topics.topic_totals[self._source.side] / topics.topic_totals[self._source.side].sum()
@@ -58,7 +58,3 @@ class PairLexicon:
             posterior = topics.phi(self._source.side, np.array([own]))[0] * usual * np.exp(given - given.max())
             parts.append(Weights.of(words, tables @ posterior).normalized())
         return Weights.total(parts).normalized()
-
-    def _row(self, term: str) -> int:
-        word = self._source.vocabulary.ids([term])[0]
-        return -1 if word < 0 else int(self._source.rows[word])

@@ -1,7 +1,8 @@
 """The only code that touches Java: the JVM, analyzers, and Lucene indexes."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from clir_topics.lazy import lazy_names
 
 if TYPE_CHECKING:
     from clir_topics.lucene.analyzer import Analyzer, Token
@@ -34,7 +35,7 @@ __all__ = [
     "start_jvm",
 ]
 
-# Each name is imported on first use, so that Java can be started before numpy and scipy load.
+# Java may have to start before numpy and scipy load.
 _MODULES = {
     "Analyzer": "analyzer",
     "AnalyzerSpec": "languages",
@@ -52,9 +53,4 @@ _MODULES = {
     "in_background": "background",
     "start_jvm": "jvm",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_names(__name__, _MODULES)

@@ -1,7 +1,6 @@
 """Topic models over count matrices. Nothing here reads text or starts Java."""
 
-from importlib import import_module
-from typing import Any
+from clir_topics.lazy import lazy_names
 
 # Searching needs `Topics` but no estimator, and importing scikit-learn takes most of a second.
 _MODULES = {
@@ -30,9 +29,4 @@ METHODS = {
     "bitam": "BiTAM",
 }
 __all__ = sorted(_MODULES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_names(__name__, _MODULES)

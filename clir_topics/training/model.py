@@ -79,12 +79,16 @@ class Model:
                 "check its language and encoding"
             )
 
-    def topic_counts(self, counts: sparse.csr_array, terms: Sequence[str], language: str) -> sparse.csr_array:
-        """`counts`, whose columns are `terms`, over the topics' own words instead."""
+    def rows_of(self, terms: Sequence[str], language: str) -> np.ndarray:
+        """Each term's row of `word_topic`, or -1."""
         language = self.language(language)
         ids = self.vocabularies[language].ids(terms)
-        rows = np.where(ids < 0, np.int32(-1), self.topic_rows[language][ids])
-        return move_columns(counts, rows, self.members[0].word_topic[self.side(language)].shape[0])
+        return np.where(ids < 0, np.int32(-1), self.topic_rows[language][ids])
+
+    def topic_counts(self, counts: sparse.csr_array, terms: Sequence[str], language: str) -> sparse.csr_array:
+        """`counts`, whose columns are `terms`, over the topics' own words instead."""
+        width = self.members[0].word_topic[self.side(language)].shape[0]
+        return move_columns(counts, self.rows_of(terms, language), width)
 
     def infer(
         self,
@@ -104,8 +108,7 @@ class Model:
     def count_terms(self, texts: Sequence[str], language: str) -> tuple[sparse.csr_array, list[str]]:
         """Term frequencies of `texts` as training would have read them, and the term of each column."""
         language = self.language(language)
-        vocabulary = self.vocabularies[language]
-        encoder = TermEncoder(Analyzer(self.analyzers[language], lambda term: vocabulary.ids([term])[0] >= 0))
+        encoder = TermEncoder(Analyzer(self.analyzers[language], self.vocabularies[language].__contains__))
         tokens = encoder.encode(texts)
         return tokens.counts(len(encoder.terms)), encoder.terms
 

@@ -2,17 +2,21 @@
 
     python -m scripts.benchmarks.joint ALIGNED_FOLDER LANGUAGE DICTIONARY
 
-The folder has <lang>.jsonl.gz. JointLDA is given the text as unaligned. Each time is all of `train` on a corpus
-already read: for BiLDA with its lexicons, and for JointLDA with reading the dictionary. `iterations=1` shows how much
-of that lies outside the sweeps.
+The folder has <lang>.jsonl.gz. JointLDA is given the text as unaligned. The whole time is all of `train` on a corpus
+already read: for BiLDA with its lexicons, and for JointLDA with reading the dictionary. The sweeps' time is that, less
+the time of a run of one sweep. Kernels are compiled beforehand.
 """
 
 import time
 from pathlib import Path
+from typing import Any
 
 import click
+import numpy as np
 
 from clir_topics import AlignedCorpus, train
+
+SWEEPS = 100
 
 
 @click.command(help=__doc__)
@@ -22,12 +26,20 @@ from clir_topics import AlignedCorpus, train
 @click.option("--num-topics", default=1000)
 def main(folder: Path, language: str, dictionary: Path, num_topics: int) -> None:
     corpus = AlignedCorpus.read({code: folder / f"{code}.jsonl.gz" for code in ("en", language)})
-    print("| Method | Sweeps | Seconds | CPU seconds |\n| --- | --- | --- | --- |")
+
+    def seconds(sweeps: int, **settings: Any) -> np.ndarray:
+        wall, cpu = time.perf_counter(), time.process_time()
+        train(corpus, num_topics, iterations=sweeps, **settings)
+        return np.array([time.perf_counter() - wall, time.process_time() - cpu])
+
+    rows = {}
     for name, settings in ("gibbs", {}), ("jointlda", {"unaligned": True, "dictionary": dictionary}):
-        for sweeps in (1, 100):
-            wall, cpu = time.perf_counter(), time.process_time()
-            train(corpus, num_topics, iterations=sweeps, **settings)
-            print(f"| {name} | {sweeps} | {time.perf_counter() - wall:.1f} | {time.process_time() - cpu:.1f} |")
+        _, one, whole = (seconds(sweeps, **settings) for sweeps in (1, 1, SWEEPS))
+        rows[name] = np.concatenate([whole, whole - one])
+    rows["jointlda over gibbs"] = rows["jointlda"] / rows["gibbs"]
+    print("| Method | Whole, s | CPU s | Sweeps, s | CPU s |\n" + "| --- " * 5 + "|")
+    for name, values in rows.items():
+        print("| {} | {:.2f} | {:.2f} | {:.2f} | {:.2f} |".format(name, *values))
 
 
 if __name__ == "__main__":

@@ -12,8 +12,7 @@ import click
 import numpy as np
 
 from clir_topics import Model
-from clir_topics.formats import read_dictionary
-from clir_topics.lexicon import Dictionary
+from clir_topics.lexicon.dictionary import Dictionary, Side, open_dictionary
 from clir_topics.training.lexicons import METHODS, model_lexicon
 
 LEAST_COUNT = 20
@@ -28,16 +27,17 @@ LEAST_COUNT = 20
 def main(model_path: Path, dictionary_path: Path, source: str, target: str, words: int) -> None:
     model = Model.load(model_path)
     own, other = model.vocabularies[source], model.vocabularies[target]
-    dictionary = Dictionary(read_dictionary(dictionary_path), model.analyzers[source], model.analyzers[target])
+    sides = Side.of(model.analyzers[source], own), Side.of(model.analyzers[target], other)
+    dictionary = Dictionary(open_dictionary(dictionary_path, sides[0], sides[1:])[1], *sides)
     answers = {}
     for word in np.flatnonzero(own.counts >= LEAST_COUNT):
         phrases = [dictionary.phrases[entry] for entry in dictionary.translations(own.terms[word]).ids]
-        ids = other.ids(phrase[0] for phrase in phrases if len(phrase) == 1)
+        ids = other.ids(phrases)
         if (other.counts[ids[ids >= 0]] >= LEAST_COUNT).any():
             answers[word] = ids
     sample = np.random.default_rng(0).permutation(list(answers))[:words]
     print(f"{len(sample)} words\n\n| --method | Precision@1 | MRR |\n| --- | --- | --- |")
-    for method in METHODS:
+    for method in (method for method in METHODS if method != "pairs" or model.members[0].pairs is not None):
         lexicon, forms = (
             model_lexicon(model, source, target, method),
             own.spellings if method == "cognates" else own.terms,
