@@ -25,7 +25,7 @@ from clir_topics.storage.guard import StrPath
 from clir_topics.training import Model
 
 # What each choice of features stands for in `Features`.
-_SHARES = {"topics": {"mixtures": 1, "topics": 2}, "words": {"words": 2}, "letters": {"letters": 1}}
+_SHARES = {"topics": {"mixtures": 1, "topics": 2}, "words": {"words": 4}, "letters": {"letters": 1}}
 FEATURES = tuple(_SHARES)
 RIDGE = 1.5
 # More examples than this are dealt into equal sets, whose classifiers are averaged. Time then grows in proportion.
@@ -86,7 +86,7 @@ class Classifier:
     def _features(self, texts: Sequence[str], language: str) -> Features:
         shares: dict[str, float] = {kind: share for name in self.features for kind, share in _SHARES[name].items()}
         if "words" in shares and self.model.settings.get("unaligned_documents") == self.model.settings["documents"]:
-            shares["words"] /= 2  # a dictionary alone translates less surely than a learned lexicon
+            shares["words"] /= 4  # a dictionary alone translates less surely than a learned lexicon
         return Features(self.model, texts, language, shares, self.threads)
 
     def _solve(self, vectors: Vectors, ridges: np.ndarray, targets: np.ndarray) -> np.ndarray:

@@ -3,11 +3,13 @@
     python -m scripts.benchmarks.applications DATA_FOLDER --italian DICTIONARY [--models FOLDER]
 
 Each set has train/<lang>.jsonl.gz, on which alone its aligned models are trained, and labelled docs/<lang>.jsonl.gz.
+Europarl's speeches are also classified by debate, with a model of news.
 An unaligned model is trained on English news, a dictionary, and those of the set's documents in the other language
 whose English versions take no part in the task.
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
@@ -25,11 +27,25 @@ from clir_topics.corpus import AlignedCorpus
 from clir_topics.formats import Document, read_documents
 from clir_topics.training import Model, train
 
-# The features were chosen on the first two sets of sections, and the third was held out.
+# The features were chosen on the first three sets of sections and on every sixth debate. The rest were held out.
 SECTIONS = [
     ("games", "sound", "graphics", "net", "science", "mail", "fonts", "admin"),
     ("utils", "devel", "x11", "text", "web", "math", "editors", "doc"),
     ("libs", "libdevel", "misc", "gnome", "lisp", "php", "golang", "java"),
+    (
+        "python",
+        "perl",
+        "rust",
+        "ruby",
+        "javascript",
+        "gnu-r",
+        "kde",
+        "ocaml",
+        "interpreters",
+        "electronics",
+        "hamradio",
+        "database",
+    ),
 ]
 DEBATES, SPEECHES, DRAWS = 18, 6, 10
 SMOOTHED_TOPICS = (50, 100, 200, 400)
@@ -68,9 +84,10 @@ def clustering(folder: Path, model: Model) -> None:
         print("| {} | {:.3f} | {:.3f} | {:.3f} | {:.1f} |".format(name, *np.mean(rows, axis=0)))
 
 
-def task(folder: Path, sections: tuple[str, ...]) -> tuple[list[Document], list[Document]]:
-    english, italian = ([each for each in side if each.label in sections] for side in read_pairs(folder, "it"))
-    return english, italian
+def task(folder: Path, labels: Collection[str | None], language: str = "it") -> dict[str, list[Document]]:
+    """Each language's documents that have one of the labels."""
+    sides = zip(("en", language), read_pairs(folder, language), strict=True)
+    return {code: [each for each in side if each.label in labels] for code, side in sides}
 
 
 def macro_f1(classifier: Classifier, examples: list[Document], tests: list[Document], way: tuple[str, str]) -> float:
@@ -79,21 +96,21 @@ def macro_f1(classifier: Classifier, examples: list[Document], tests: list[Docum
     return f1_score([each.label for each in tests], guesses, average="macro")
 
 
-def other_splits(folder: Path, model: Model, dictionary: Path) -> None:
-    """The mean over both halves as the examples, and both languages."""
-    print("\n| Sections | Macro-F1, mean of four splits | With the dictionary |\n| --- | --- | --- |")
-    classifiers = Classifier(model), Classifier(model, dictionary=dictionary)
-    for sections in SECTIONS:
-        sides = dict(zip(("en", "it"), task(folder, sections), strict=True))
-        splits = [
-            (sides[a][half::2], sides[b][1 - half :: 2], (a, b)) for half in (0, 1) for a, b in permutations(sides)
-        ]
-        means = (np.mean([macro_f1(classifier, *split) for split in splits]) for classifier in classifiers)
-        print("| {} | {:.3f} | {:.3f} |".format(" ".join(sections), *means))
+def other_splits(tasks: dict[str, dict[str, list[Document]]], model: Model, dictionary: Path) -> None:
+    """Means over both halves as the examples, and both languages."""
+    print(f"\n| Labels, {model} | Across languages | With the dictionary | Within each |\n" + "| --- " * 4 + "|")
+    plain, helped = Classifier(model), Classifier(model, dictionary=dictionary)
+    for name, sides in tasks.items():
+        across, within = list(permutations(sides)), [(code, code) for code in sides]
+        means = (
+            np.mean([macro_f1(one, sides[a][h::2], sides[b][1 - h :: 2], (a, b)) for h in (0, 1) for a, b in ways])
+            for one, ways in ((plain, across), (helped, across), (plain, within))
+        )
+        print("| {} | {:.3f} | {:.3f} | {:.3f} |".format(name, *means), flush=True)
 
 
 def classification(folder: Path, model: Model, compare_models: bool) -> None:
-    english, italian = task(folder, SECTIONS[0])
+    english, italian = task(folder, SECTIONS[0]).values()
     examples, labels = [each.text for each in english[::2]], [str(each.label) for each in english[::2]]
     truths = [each.label for each in italian[1::2]]
 
@@ -143,23 +160,26 @@ def unaligned_model(data: Path, language: str, documents: list[Document], dictio
 @click.option(
     "--models",
     type=click.Path(exists=True, path_type=Path),
-    help="A folder with the models europarl and debian, which are otherwise trained now.",
+    help="A folder with the models europarl-fr, debian-it and news-fr-fr, which are otherwise trained now.",
 )
 @click.option("--compare-models/--no-compare-models", default=True, help="Train and compare concatenated LDA.")
 def main(data: Path, italian: Path, models: Path | None, compare_models: bool) -> None:
     def model(name: str, language: str) -> Model:
-        return Model.load(models / name) if models else train(read_corpus(data / name, language))
+        return Model.load(models / f"{name}-{language}") if models else train(read_corpus(data / name, language))
 
     clustering(data / "europarl", model("europarl", "fr"))
     debian = model("debian", "it")
     classification(data / "debian", debian, compare_models)
-    other_splits(data / "debian", debian, italian)
-
+    other_splits({" ".join(sections): task(data / "debian", sections) for sections in SECTIONS}, debian, italian)
     english, french = read_pairs(data / "europarl", "fr")
+    debates = task(data / "europarl", set(sorted({str(each.label) for each in english})[2::3]), "fr")
+    large = data / "dictionaries" / "large" / "en-fr.tsv.gz"
+    other_splits({"every third debate": debates}, model("news-fr", "fr"), large)
+
     in_english = {row for first, _ in draws(english) for row in first.tolist()}
     french = [each for row, each in enumerate(french) if row not in in_english]
-    clustering(data / "europarl", unaligned_model(data, "fr", french, data / "dictionaries" / "large" / "en-fr.tsv.gz"))
-    examples = {each.id for each in task(data / "debian", SECTIONS[0])[0][::2]}
+    clustering(data / "europarl", unaligned_model(data, "fr", french, large))
+    examples = {each.id for each in task(data / "debian", SECTIONS[0])["en"][::2]}
     others = [each for each in read_pairs(data / "debian", "it")[1] if each.id not in examples]
     classification(data / "debian", unaligned_model(data, "it", others, italian), False)
 
