@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from clir_topics.kernel_cache import provide_kernel_cache
+from clir_topics.lazy import lazy_names
 from clir_topics.version import __version__
 
 if TYPE_CHECKING:
@@ -40,11 +41,8 @@ _MODULES = {
     "start_jvm": "lucene",
     "train": "training",
 }
+_find = lazy_names(__name__, _MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    if name == "models":
-        return import_module(f"{__name__}.models")
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    return import_module(f"{__name__}.models") if name == "models" else _find(name)
