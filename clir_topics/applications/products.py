@@ -9,7 +9,7 @@ from clir_topics.applications.features import Vectors
 from clir_topics.resources import map_threads
 
 # A column with entries in more than this share of the rows is quicker to multiply when dense.
-_WELL_FILLED = 0.1
+_WELL_FILLED = 0.15
 _ROWS = 256
 
 

@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import count
+from itertools import count, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +64,7 @@ class Dictionary:
         self._matrix = sparse.csr_array((weights, (rows, columns_)), (len(self._rows), len(self.phrases)))
         self._matrix.eliminate_zeros()
         self._target_totals = self._matrix.sum(axis=0)
-        self._longest = min(max(phrase.count(" ") for phrase in self._rows) + 1, 8)
+        self._longest = min(max(map(str.count, self._rows, repeat(" "))) + 1, 8)
 
     @cached_property
     def words(self) -> list[str]:
@@ -91,8 +91,9 @@ class Dictionary:
     def _holders(self) -> dict[str, list[int]]:
         holders = defaultdict(list)
         for phrase, row in self._rows.items():
-            for term in phrase.split(" ") if 0 < phrase.count(" ") < 3 else ():
-                holders[term].append(row)
+            if " " in phrase and len(terms := phrase.split(" ")) <= 3:
+                for term in terms:
+                    holders[term].append(row)
         return holders
 
     def matches(self, terms: Sequence[str]) -> Iterator[tuple[range, str]]:
@@ -121,7 +122,7 @@ def open_dictionary(
         """How often each entry's rarest term occurs."""
         if side.has is None:
             return np.ones(len(sample))
-        terms, _, _, offsets = side.analyzer.columns([entry[column] for entry in sample])
+        _, (terms, _, _, offsets) = side.analyzer.as_lines([entry[column] for entry in sample])
         return np.minimum.reduceat(np.append(side.has(terms), np.inf), offsets[:-1], dtype=float).clip(
             max=np.where(np.diff(offsets), np.inf, 0)
         )
