@@ -71,6 +71,8 @@ def compare(peer: Mallet | Tomotopy, topics: Topics, shown: Tokens, hidden: spar
         if best <= TOLERANCE * ours:
             break
     theirs = next(spent for spent, measured in runs if measured <= TOLERANCE * max(ours, best))
+    if theirs <= 0:
+        raise click.ClickException(f"{peer.name}'s time is lost in that of its start; hold out more documents")
     caveat = "" if best <= TOLERANCE * ours else ", which never comes within 1% of our perplexity"
     print(f"inference: {theirs / seconds:.1f} times as fast as {peer.name}{caveat}", flush=True)
 
