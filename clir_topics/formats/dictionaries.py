@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, count
+from typing import Any
 
 import numpy as np
 import orjson
@@ -74,21 +75,22 @@ def read_dictionary_table(
 
 
 def _tabulated(entries: Iterable[tuple[str, str, float | None]]) -> DictionaryTable:
-    """An entry that is repeated counts once. Keeping each as a tuple would have Python seek garbage among them."""
-    sources, targets = _numbering(), _numbering()
-    numbers: list[float | None] = []
-    for source, target, weight in entries:
-        numbers += sources[source], targets[target], weight
-    rows, columns = np.array(numbers[::3], np.int32), np.array(numbers[1::3], np.int32)
-    weights = np.array(numbers[2::3], float)
-    keys = np.array([weights.view(np.int64), rows * np.int64(len(targets)) + columns])
-    order = np.lexsort(keys)
-    kept = np.delete(np.arange(len(order)), order[1:][~np.diff(keys[:, order]).any(axis=0)])
-    return DictionaryTable(list(sources), list(targets), rows[kept], columns[kept], weights[kept])
+    """An entry that is repeated counts once. No tuple is kept of each, or Python would seek garbage among them."""
+    cells: list[Any] = [*chain.from_iterable(entries)]
+    (sources, rows), (targets, columns) = _numbered(cells[::3]), _numbered(cells[1::3])
+    weights, pairs = np.array(cells[2::3], float), rows * np.int64(len(targets)) + columns
+    if not np.diff(np.sort(pairs)).all():
+        keys = np.array([weights.view(np.int64), pairs])  # as bits, since one NaN does not equal another
+        order = np.lexsort(keys)
+        repeats = order[1:][~np.diff(keys[:, order]).any(axis=0)]
+        rows, columns, weights = (np.delete(each, repeats) for each in (rows, columns, weights))
+    return DictionaryTable(sources, targets, rows, columns, weights)
 
 
-def _numbering() -> dict[str, int]:
-    return defaultdict(count().__next__)
+def _numbered(words: Iterable[str]) -> tuple[list[str], np.ndarray]:
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    places = np.fromiter(map(numbers.__getitem__, words), np.int32)
+    return list(numbers), places
 
 
 def _listed_entries(file: TextFile, languages: Sequence[str]) -> Iterator[tuple[str, str, float | None]]:
@@ -133,11 +135,10 @@ def _psq_table(file: TextFile) -> DictionaryTable:
         for word in _NULL_WORDS:
             row.pop(word, None)
     table = {source: row for source, row in table.items() if row and source not in _NULL_WORDS}
-    targets = _numbering()
-    columns = np.fromiter(map(targets.__getitem__, chain.from_iterable(table.values())), np.int32)
+    targets, columns = _numbered(chain.from_iterable(table.values()))
     rows = np.repeat(np.arange(len(table), dtype=np.int32), [*map(len, table.values())])
     weights = np.fromiter(chain.from_iterable(map(dict.values, table.values())), float, len(rows))
-    return DictionaryTable(list(table), list(targets), rows, columns, weights, is_psq=True)
+    return DictionaryTable(list(table), targets, rows, columns, weights, is_psq=True)
 
 
 def write_dictionary(path: StrPath, entries: Iterable[DictionaryEntry]) -> None:

@@ -117,3 +117,9 @@ def test_dictd_needs_both_files_and_they_must_match(dictd):
     text.unlink()
     with pytest.raises(InputError, match=r"eng-nld\.dict\.dz"):
         read_dictionary(index)
+
+
+def test_a_repeated_entry_counts_once_unless_its_weight_differs(tmp_path):
+    (tmp_path / "a.tsv").write_text("b\ty\na\tx\nb\ty\na\tx\t0.5\na\tx\t0.25\na\tx\t0.5\na\ty\n")
+    expected = [("b", "y", None), ("a", "x", None), ("a", "x", 0.5), ("a", "x", 0.25), ("a", "y", None)]
+    assert read_dictionary(tmp_path / "a.tsv") == expected
