@@ -1,16 +1,18 @@
 """Words that are spelled alike, found by their character trigrams. Other scripts are romanised first."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from anyascii import anyascii
 from numba import njit
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
 
+from clir_topics.lexicon.relatives import SHORTEST_PART
 from clir_topics.lexicon.table import Weights
 
 LEAST_OVERLAP = 0.4
-SHORTEST_PART = 3
 # A word with fewer of another's trigrams than this cannot reach that overlap.
 _LEAST_SHARE = LEAST_OVERLAP / (2 - LEAST_OVERLAP)
 
@@ -28,7 +30,8 @@ class Cognates:
     def __init__(self, words: Sequence[str]) -> None:
         self.words = words
         lines = _lines(words)
-        starts, owners, self._sizes = _invert(*_trigrams(_ascii(lines)), len(words))
+        self._roman = _romanized(lines)
+        starts, owners, self._sizes = _invert(*_trigrams(_ascii(self._roman)), len(words))
         self._by_trigram = starts, owners
         text = _code_points(lines)
         self._text = text, np.flatnonzero(text == ord("\n"))
@@ -43,11 +46,22 @@ class Cognates:
         """
         return Weights(*_alike(*self._by_trigram, self._sizes, _letters(forms)))
 
+    def near(self, *forms: str) -> Weights:
+        """The words that are `alike`, by the share of their letters that need no edit, to the fourth."""
+        places, words = self.alike(*forms).ids, self._roman_words
+        rivals = list(map(words.__getitem__, places.tolist()))
+        shares = cdist(list(map(_romanized, forms)), rivals, scorer=Levenshtein.normalized_similarity, dtype=np.float64)
+        return Weights(places, shares.max(axis=0) ** 4)
+
     def containing(self, part: str) -> Weights:
         """The longer words that hold `part`, as compounds do, by the root of the share that it makes up."""
         if len(part) < SHORTEST_PART:
             return Weights.of()
         return Weights(*_containing(*self._by_trigram, _letters([part]), *self._text, _code_points(part)))
+
+    @cached_property
+    def _roman_words(self) -> list[str]:
+        return self._roman.split("\n")[1:]
 
 
 @njit(cache=True, nogil=True)

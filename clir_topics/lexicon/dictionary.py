@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count, repeat
 from typing import NamedTuple
@@ -71,6 +71,11 @@ class Dictionary:
         """Each target phrase as the file first spells it."""
         spellings = dict(zip(self.columns.tolist()[::-1], self.table.targets[::-1], strict=True))
         return [spellings.get(column, "") for column in range(len(self.phrases))]
+
+    @property
+    def sources(self) -> Collection[str]:
+        """The source phrases."""
+        return self._rows.keys()
 
     def translations(self, phrase: str) -> Weights:
         """P(target phrase | phrase), over `words` and `phrases`."""

@@ -3,7 +3,7 @@
     P(x|R) = Σ_d P(x|d)·P(d|query)        x is a word or a topic
 
 Only the x that most set R apart from the collection are kept, weighted by P(x|R)·log(P(x|R) / P(x|C)). A document
-gains Σ_x weight·log(1 + P(x|d) / (SMOOTHING·P(x|C))), which is -KL(R ‖ d) over those x, up to a constant.
+gains Σ_x weight·log(1 + P(x|d) / (smoothing·P(x|C))), which is -KL(R ‖ d) over those x, up to a constant.
 """
 
 from collections.abc import Collection, Sequence
@@ -11,6 +11,7 @@ from dataclasses import dataclass, fields
 from typing import Annotated, Any
 
 import numpy as np
+from msgspec import Meta
 
 from clir_topics.index import champions
 from clir_topics.index.forward import MOST_TERMS, Lifts
@@ -24,8 +25,6 @@ from clir_topics.retrieval.query import Query
 from clir_topics.retrieval.scorers.base import Evidence, Scorer, TermExplanation
 from clir_topics.retrieval.summed import Summed
 
-SMOOTHING = 4
-SHARPNESS = 2
 TOPICS = 25
 
 
@@ -37,6 +36,10 @@ class Relevance(Parameters):
     feedback_words: Count = 30
     feedback_topics: Annotated[Weight, Tried(times=FACTORS)] = 0.35
     """The weight of the relevance model's topics against its words."""
+    feedback_smoothing: Annotated[float, Meta(gt=0, le=10**9)] = 4
+    """A word or topic gains little until a document has so many times its usual share."""
+    feedback_sharpness: Weight = 2
+    """How much more the likelier of the first hits count."""
     neighbours: Annotated[Weight, Tried(times=FACTORS)] = 0
     """How much each of the first hits then borrows from the scores of those that resemble it."""
     feedback_keeps: Annotated[Count, Tried(among=(0, 1, 5))] = 0
@@ -72,7 +75,7 @@ class Feedback(Scorer):
             return first
         top, scores = first.best(max(relevance.feedback_documents, relevance.feedback_keeps))
         # Likelihoods grow apart with the query's length, and untempered would leave only the first document.
-        posterior = np.exp((scores - scores[0]) * SHARPNESS / np.sqrt(first.length), dtype=np.float64)
+        posterior = np.exp((scores - scores[0]) * relevance.feedback_sharpness / first.length**0.5, dtype=np.float64)
         posterior[relevance.feedback_documents :] = 0
         documents = [Weights(rows, posterior[own] / posterior.sum()) for own, rows in first.collection.split(top)]
         gains = [self._gains(pair, documents, relevance.feedback * first.length) for pair in pairs]
@@ -97,7 +100,8 @@ class Feedback(Scorer):
             layers = ((self._layer(source), own) for source, own in sources)
             shares = [other.total(own) for other, own in layers if other and (other is layer or layer is index.theta)]
             topics = _distinctive(Weights(last, np.sum(shares, axis=0)[last]), layer.usual[last], TOPICS)
-        return Gains(target, words.scaled(weight), topics.scaled(weight * relevance.feedback_topics), layer)
+        topics = topics.scaled(weight * relevance.feedback_topics)
+        return Gains(target, words.scaled(weight), topics, layer, relevance.feedback_smoothing)
 
     def _layer(self, pair: Pair) -> TopicLayer | None:
         """The collection's own topics if all indexes have some, and otherwise the model's if the scorer uses those."""
@@ -111,12 +115,12 @@ class Feedback(Scorer):
 class Gains:
     """What the documents of one index gain. None gains more than `most`, and the `kept` rows gain just that."""
 
-    def __init__(self, pair: Pair, words: Weights, topics: Weights, layer: TopicLayer | None) -> None:
+    def __init__(self, pair: Pair, words: Weights, topics: Weights, layer: TopicLayer | None, smoothing: float) -> None:
         self._pair, self._index, self._words, self._topics = pair, pair.index, words, topics
-        self._word_scales = 1 / (SMOOTHING * pair.index.probabilities(words.ids))
+        self._word_scales = 1 / (smoothing * pair.index.probabilities(words.ids))
         self._lifts = Lifts(pair.index.forward, words, self._word_scales)
         self._layer = layer if topics.size else None
-        self._topic_scales = 1 / (SMOOTHING * self._layer.usual[topics.ids]) if self._layer else np.empty(0)
+        self._topic_scales = 1 / (smoothing * self._layer.usual[topics.ids]) if self._layer else np.empty(0)
         self.kept, self.most = np.empty(0, np.int64), np.float32(np.inf)
 
     def scores(self, rows: np.ndarray) -> np.ndarray:

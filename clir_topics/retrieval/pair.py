@@ -94,9 +94,13 @@ class Pair:
         """The letters that `index.common_terms` holds in overlapping pairs, for want of spaces."""
         return Unspaced(self.index.common_terms[1], self.index.reader)
 
+    def is_rare(self, term: QueryTerm) -> bool:
+        """Whether training saw the term too seldom to know it well."""
+        return self.language.seen(term.term) < SELDOM
+
     def is_new(self, term: QueryTerm) -> bool:
-        """Whether no dictionary lists the term, and training saw it seldom."""
-        return not term.phrases and self.language.seen(term.term) < SELDOM
+        """Whether it is rare, and no dictionary lists it."""
+        return not term.phrases and self.is_rare(term)
 
     def _with_runs(self, terms: list[QueryTerm]) -> list[QueryTerm]:
         """Mark the new terms that are overlapping pairs of letters."""

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, get_type_hints
 
 from clir_topics.retrieval.feedback import Feedback
+from clir_topics.retrieval.fitted import FITTED
 from clir_topics.retrieval.parameters import Parameters, Weight
 from clir_topics.retrieval.profile import Profile
 from clir_topics.retrieval.scorers.base import Scorer
@@ -21,6 +22,7 @@ from clir_topics.retrieval.sources.contextual import Contextual
 from clir_topics.retrieval.sources.induced import Induced
 from clir_topics.retrieval.sources.listed import Listed
 from clir_topics.retrieval.sources.phrase_parts import PhraseParts
+from clir_topics.retrieval.sources.relatives import WordRelatives
 from clir_topics.retrieval.sources.shared import Shared
 from clir_topics.retrieval.sources.transliterated import Transliterated
 from clir_topics.retrieval.sources.variants import Variants
@@ -58,24 +60,15 @@ def _fused(profile: Profile) -> dict[str, Any]:
 
     A document of a sentence or two needs topics most, and makes poor feedback.
     """
-    feedback = round(1.5 * min(profile.mean_length / 60, 1) ** 2, 4)
-    return {
-        "lambda_": round(profile.mean_length / (profile.mean_length + 25), 2) if profile.has_topics else 1,
-        "mu": round(0.5 * profile.mean_length, 1),
-        "floor": 2e-6,
+    length, short = profile.mean_length, min(profile.mean_length / FITTED["feedback_length"], 1) ** 2
+    return {name: value for name, value in FITTED.items() if name in PRESETS["fused"].kinds} | {
+        "lambda_": round(length / (length + FITTED["topic_length"]), 3) if profile.has_topics else 1,
+        "mu": round(FITTED["mu"] * length, 1),
+        "length_prior": round(FITTED["length_prior"] * profile.unevenness, 3),
+        "feedback": round(FITTED["feedback"] * short, 4),
+        "feedback_topics": FITTED["feedback_topics"] * profile.has_own_topics,
+        "neighbours": round(FITTED["neighbours"] * short, 4),
         "tolerance": 0.02,
-        "lead": 7,
-        "passage": 0.6,
-        "length_prior": round(min(max((profile.length_spread - 1) / 2, 0), 0.5), 3),
-        "burstiness": 0.6,
-        "function_words": 0.2,
-        "repeats": 0.5,
-        "description": 0.15,
-        "translated": 0.12,
-        "feedback": feedback,
-        "feedback_topics": float(profile.has_own_topics),
-        "neighbours": feedback,
-        "feedback_keeps": 3,
     }
 
 
@@ -92,19 +85,8 @@ def _mixture(sources: BackOff, **values: Any) -> Preset:
 _UNTRANSLATED = BackOff.of({Shared: 1}, {Listed: 0}, {Induced: 0})
 _LEXICON = BackOff.of({Shared: 1}, {Listed: 1}, {Induced: 1})
 _PSQ = BackOff.of({Aligned: 1, Listed: 1}, {Shared: 1})
-_ALL = Blend.of(
-    {
-        Shared: 0.5,
-        Aligned: 1,
-        Induced: 0,
-        Listed: 0.8,
-        Cognates: 0.7,
-        Compounds: 0.5,
-        Transliterated: 1,
-        Variants: 0.5,
-        PhraseParts: 0.5,
-    }
-)
+_TRUSTED = Shared, Aligned, Listed, Cognates, Compounds, Transliterated, Variants, PhraseParts, WordRelatives
+_ALL = Blend.of(dict.fromkeys(_TRUSTED, 1) | {Induced: 0})
 
 PRESETS = {
     "bm25": Preset(BM25),

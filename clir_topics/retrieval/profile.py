@@ -16,8 +16,8 @@ class Profile:
     mean_length: float = 200
     has_topics: bool = True
     has_own_topics: bool = False
-    length_spread: float = 1
-    """The standard deviation of the documents' lengths, over their mean."""
+    unevenness: float = 0
+    """By how many times their mean the standard deviation of the documents' lengths exceeds it, up to 1."""
 
     @classmethod
     def of(cls, collection: Collection, language: str) -> "Profile":
@@ -27,4 +27,5 @@ class Profile:
         # A few giants must not decide.
         lengths = np.minimum(lengths, np.quantile(lengths, 0.998))
         has_own = all(index.own_topics for index in collection.indexes)
-        return cls(collection.mean_length, has_topics, has_own, float(lengths.std() / (lengths.mean() or 1)))
+        unevenness = float(np.clip(lengths.std() / (lengths.mean() or 1) - 1, 0, 1))
+        return cls(collection.mean_length, has_topics, has_own, unevenness)

@@ -43,7 +43,7 @@ class Weighing(Parameters):
         for fields in reading.translations:
             self._count(fields, self.translated / len(reading.translations), counts)
         for term in counts:
-            if language == "en" and term.word in ENGLISH_FUNCTION_WORDS and not term.is_acronym:
+            if is_function_word(term, language):
                 counts[term] *= self.function_words
         weights = {term: count * bursts(term) ** self.burstiness for term, count in counts.items() if count}
         scale = sum(counts.values()) / (sum(weights.values()) or 1)
@@ -56,13 +56,20 @@ class Weighing(Parameters):
             weight *= self.description
 
 
+def is_function_word(term: QueryTerm, language: str) -> bool:
+    return language == "en" and term.word in ENGLISH_FUNCTION_WORDS and not term.is_acronym
+
+
 def burstiness(index: TopicIndex, translations: Weights) -> float:
     """How many times fewer documents hold a query term's translations than would if their tokens fell at random.
 
-    Words that say what a document is about come in bursts. Two made-up documents steady the figure for rare ones.
+    Words that say what a document is about come in bursts.
     """
-    tokens = index.term_counts[translations.ids]
-    at_random = -len(index) * np.expm1(-tokens / len(index))
-    ratios = np.log((at_random + 2.4) / (index.document_counts[translations.ids] + 2))
-    shares = translations.values * tokens
-    return float(np.exp(shares @ ratios / (shares.sum() or 1)))
+    shares = translations.values * index.term_counts[translations.ids]
+    return float(np.exp(shares @ log_bursts(index, translations.ids) / (shares.sum() or 1)))
+
+
+def log_bursts(index: TopicIndex, terms: np.ndarray) -> np.ndarray:
+    """For each of the index's terms. Two made-up documents steady the figure for rare ones."""
+    at_random = -len(index) * np.expm1(-index.term_counts[terms] / len(index))
+    return np.log((at_random + 2) / (index.document_counts[terms] + 2))

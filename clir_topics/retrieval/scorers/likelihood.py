@@ -14,11 +14,13 @@ from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 import numpy as np
+from msgspec import Meta
 
 from clir_topics.index.forward import MOST_TERMS, OPENING, WeightedCounts
 from clir_topics.lexicon import Weights
 from clir_topics.models.simd import LANES
 from clir_topics.retrieval.candidates import Nomination
+from clir_topics.retrieval.fitted import FITTED
 from clir_topics.retrieval.pair import Pair
 from clir_topics.retrieval.parameters import FACTORS, Parameters, Share, Tried, Weight
 from clir_topics.retrieval.query import QueryTerm, Reading
@@ -29,8 +31,8 @@ from clir_topics.retrieval.topical import CollectionTopics, ModelTopics
 from clir_topics.retrieval.weighing import Weighing, burstiness
 
 FLOOR = 1e-9
-# A passage is two neighbouring stretches of STRIDE terms, smoothed as if by PASSAGE_MU more.
-STRIDE, PASSAGE_MU = 10, 240
+# A passage is two neighbouring stretches of STRIDE terms.
+STRIDE = 10
 _SHOWN = 3
 _OPENINGS = np.concatenate([[0], OPENING.cumsum()]).astype(np.float32)
 
@@ -51,13 +53,15 @@ class Mixture(Parameters):
     """Extra occurrences granted to a document's first word, fading over the next ones."""
     passage: Annotated[Share, Tried(among=(0, 0.25, 0.75))] = 0
     """The weight of a document's best passage against the whole of it."""
+    passage_mu: Annotated[float, Meta(ge=1, le=10**9)] = FITTED["passage_mu"]
+    """A passage is smoothed as if by so many more words."""
     length_prior: Annotated[Weight, Tried(among=(0, 0.2, 0.5))] = 0
     """How much a longer document is favoured."""
     tolerance: Weight = 0
     """A translation this much weaker than the term's smoothing counts as the same for every document."""
 
     def idle(self) -> Collection[str]:
-        words = ["mu", "lead", "passage", "tolerance", *["sources"] * (not self.collection_topics)]
+        words = ["mu", "lead", "passage", "passage_mu", "tolerance", *["sources"] * (not self.collection_topics)]
         return () if self.lambda_ else words
 
 
@@ -106,7 +110,7 @@ class DocumentModels:
             self.topics = pair.part(CollectionTopics) if mixture.collection_topics else pair.part(ModelTopics)
         self.word_weight = (1 - mixture.background) * mixture.lambda_
         self.topic_weight = (1 - mixture.background) * (1 - mixture.lambda_)
-        self.column, self.nominator = lru_cache(10_000)(self._column), Nominator(self, PASSAGE_MU)
+        self.column, self.nominator = lru_cache(10_000)(self._column), Nominator(self)
 
     def lengths(self, words: np.ndarray) -> np.ndarray:
         """With the extra occurrences of the first words."""
@@ -228,7 +232,8 @@ class _Group:
 
     def __init__(self, models: DocumentModels, columns: Sequence[Column], weights: np.ndarray, passage: float) -> None:
         self._models, self._weights, self._passage = models, weights[:, None], passage
-        constants = np.array([(column.smoothing, column.constant, PASSAGE_MU * column.usual) for column in columns])
+        constants = np.array([(column.smoothing, column.constant, column.usual) for column in columns])
+        constants[:, 2] *= models.mixture.passage_mu
         self._smoothing, self._constant, self._passage_smoothing = constants.T[:, :, None].astype(np.float32)
         self._worth = np.array([weights, 1 / constants[:, 2]])
         self._counts = WeightedCounts(models.index.forward, [c.words for c in columns]) if models.word_weight else None
@@ -253,7 +258,7 @@ class _Group:
             counts, in_passage = self._counts.of(rows, models.lead, STRIDE if self._passage else 0, self._worth)
             whole = whole + (counts + self._smoothing) / np.maximum(lengths + models.mixture.mu, 1e-3)
             if self._passage:
-                best = (in_passage + self._passage_smoothing) / (2 * STRIDE + PASSAGE_MU)
+                best = (in_passage + self._passage_smoothing) / (2 * STRIDE + models.mixture.passage_mu)
         if models.topics:
             whole = whole + models.topics.layer.products(rows, self._vectors, len(self._weights))
         return whole, best

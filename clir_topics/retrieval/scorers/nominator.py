@@ -34,8 +34,7 @@ class _Sketch(NamedTuple):
 
 
 class Nominator:
-    def __init__(self, models: "DocumentModels", passage_mu: float) -> None:
-        self._passage_mu = passage_mu
+    def __init__(self, models: "DocumentModels") -> None:
         self._models, self._index, self._sketch = models, models.index, lru_cache(10_000)(self._sketch_of)
 
     def unmatched(self, terms: Sequence[QueryTerm], weights: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -74,4 +73,4 @@ class Nominator:
             last = column.topics[layer.last : -1] * len(layer.members)
             strongest = Weights.of(np.arange(len(last)), last).top(NOMINATING_TOPICS)
             rest += max(column.topics @ layer.usual - strongest.values @ layer.usual[layer.last + strongest.ids] / 2, 0)
-        return _Sketch(words, strongest, column.smoothing, rest, self._passage_mu * column.usual)
+        return _Sketch(words, strongest, column.smoothing, rest, self._models.mixture.passage_mu * column.usual)

@@ -1,5 +1,6 @@
 """The table that training learned from aligned text."""
 
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -10,9 +11,6 @@ from clir_topics.retrieval.pair import Pair
 from clir_topics.retrieval.query import QueryTerm
 from clir_topics.retrieval.sources.base import REMEMBERED_TERMS, Source
 
-# A power under 1 lifts the lesser translations, which EM underrates.
-FLATTENING = 0.85
-
 
 class Aligned(Source):
     name = "aligned"
@@ -22,27 +20,30 @@ class Aligned(Source):
         super().__init__(pair)
         self._tables = pair.model.lexicons if pair.model else {}
         self._way = self.language.code, self.index.language
-        self.both_ways = lru_cache(REMEMBERED_TERMS)(self._both_ways)
+        self.both_ways = lru_cache(REMEMBERED_TERMS)(lambda term: self._both_ways({term: 1}))
 
     def translations(self, term: QueryTerm) -> Weights:
-        return self._in_index(self._learned(term.term))
+        if self._way not in self._tables:
+            return Weights.of()
+        return self._in_index(Weights.row(self._likelihoods, self.language.word(term.term)))
 
-    def trusted(self, term: QueryTerm) -> Weights:
+    def clues(self, term: QueryTerm) -> Weights:
         return self._in_index(self.both_ways(term.term))
 
-    def _learned(self, term: str) -> Weights:
-        """P(q|t) over the model's words."""
-        return Weights.row(self._likelihoods, self.language.word(term)) if self._way in self._tables else Weights.of()
+    def of_words(self, terms: Mapping[str, float]) -> Weights:
+        """The weighted sum of the clues to these terms of the query language."""
+        return self._in_index(self._both_ways(terms))
 
-    def _both_ways(self, term: str) -> Weights:
-        """The mean of P(q|t) as learned, and as Bayes' rule gives it from the other direction's table."""
-        words, word = self.pair.words, self.language.word(term)
-        if words is None or word < 0 or self._way not in self._tables:
+    def _both_ways(self, terms: Mapping[str, float]) -> Weights:
+        """Over the model's words: the mean of P(q|t) as learned, and as Bayes' rule gives it from P(t|q)."""
+        source, target = self.language.vocabulary, self.pair.words
+        if source is None or target is None or self._way not in self._tables:
             return Weights.of()
-        forward, usual = Weights.row(self._tables[self._way], word), self.language.probability(term) or 0
-        inverted = forward.scaled(usual * self.pair.size / (words.counts[forward.ids] + 0.5))
-        ids, sums = Weights.total([self._learned(term), inverted])
-        return Weights(ids, np.minimum(sums / 2, 1) ** FLATTENING)
+        words = Weights.of(ids := source.ids(terms), list(terms.values())).where(ids >= 0)
+        joint = words.scaled((source.counts[words.ids] + 0.5) / self.language.size).through(self._tables[self._way])
+        inverted = joint.scaled(self.pair.size / (target.counts[joint.ids] + 0.5))
+        ids, sums = Weights.total([words.through(self._likelihoods), inverted])
+        return Weights(ids, np.minimum(sums / 2, 1))
 
     def _in_index(self, words: Weights) -> Weights:
         return words.through(self.pair.model_to_index) if words.size else words

@@ -7,13 +7,11 @@ from typing import ClassVar, Self
 import numpy as np
 
 from clir_topics.lexicon import Weights
+from clir_topics.retrieval.fitted import FITTED
 from clir_topics.retrieval.pair import Pair
 from clir_topics.retrieval.query import QueryTerm
 from clir_topics.retrieval.sources.base import Source
-from clir_topics.retrieval.sources.shared import Shared
-
-# A power over 1 favours the translations on which sources agree, against the long tail of guesses.
-SHARPENING = 1.3
+from clir_topics.retrieval.sources.trust import Trust
 
 
 @dataclass(frozen=True)
@@ -48,20 +46,19 @@ class BackOff:
 
 
 class Blend(BackOff):
-    """The sum of all the sources, each as far as it trusts itself."""
+    """The sum of all the sources, each as far as it is trusted."""
 
     adds_up = True
 
     def evidence(self, pair: Pair, term: QueryTerm, weights: Mapping[str, float]) -> dict[str, Weights]:
-        kinds = [kind for level in self.levels for kind in level if weights[kind.name]]
-        found = {}
-        for kind in kinds:
-            if not pair.is_monolingual or kind.serves_one_language:
-                found[kind.name] = pair.part(kind).believed(term).scaled(weights[kind.name])
-            elif kind is Shared:  # a word is then its own translation, beyond doubt
-                found[kind.name] = pair.part(kind).said(term)
-        return {name: terms for name, terms in found.items() if terms.size}
+        kinds = tuple(kind for level in self.levels for kind in level if weights[kind.name])
+        if pair.is_monolingual:  # a word is then its own translation, beyond doubt
+            found = {kind.name: pair.part(kind).said(term) for kind in kinds if kind.serves_one_language}
+        else:
+            found = pair.part(Trust).believed(term, kinds)
+        return {name: terms.scaled(weights[name]) for name, terms in found.items() if terms.size}
 
     def total(self, evidence: Mapping[str, Weights]) -> Weights:
+        """A power over 1 favours the translations on which sources agree, against the long tail of guesses."""
         ids, sums = super().total(evidence)
-        return Weights(ids, np.minimum(sums, 1) ** SHARPENING)
+        return Weights(ids, np.minimum(sums, 1) ** FITTED["sharpening"])

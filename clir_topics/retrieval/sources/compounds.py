@@ -7,13 +7,11 @@ import numpy as np
 from clir_topics.lexicon import Weights
 from clir_topics.retrieval.query import QueryTerm
 from clir_topics.retrieval.sources.aligned import Aligned
-from clir_topics.retrieval.sources.base import Source, novelty
+from clir_topics.retrieval.sources.base import MAIN, Source
 from clir_topics.retrieval.sources.listed import Listed
 
 # A letter stands in two overlapping pairs, and half the time as part of a longer word.
 LETTER = 0.25
-PARTS = 3
-HALF_KNOWN = 3
 
 
 class Compounds(Source):
@@ -22,14 +20,14 @@ class Compounds(Source):
 
     def translations(self, term: QueryTerm) -> Weights:
         """Terms that hold one of the likeliest translations, or the word itself."""
-        pair, parts = self.pair, {term.term: 0.25}
+        pair, parts = self.pair, {term.term: 1.0}
         for dictionary in pair.dictionaries:
-            listed = dictionary.translations(term.term).top(PARTS)
+            listed = dictionary.translations(term.term).top(MAIN)
             parts |= {dictionary.phrases[i].replace(" ", ""): weight for i, weight in zip(*listed, strict=True)}
         if pair.words:
-            learned = pair.part(Aligned).both_ways(term.term).top(PARTS)
+            learned = pair.part(Aligned).both_ways(term.term).top(MAIN)
             parts |= {pair.words.terms[i]: weight for i, weight in zip(*learned, strict=True)}
-        found = (pair.spellings.containing(part).scaled(weight) for part, weight in parts.items() if weight > 0.05)
+        found = (pair.spellings.containing(part).scaled(weight) for part, weight in parts.items())
         places, values = Weights.total([*found, *self._holding_letters(term)])
         return Weights.total([Weights(self.index.common_terms[0][places], values), self._of_letters(term)])
 
@@ -45,7 +43,3 @@ class Compounds(Source):
                 if len(letter := dictionary.phrases[i]) == 1 and letter in self.pair.unspaced.letters:
                     places = self.pair.unspaced.holding(letter)
                     yield Weights(places, np.full(len(places), weight * LETTER))
-
-    def trusted(self, term: QueryTerm) -> Weights:
-        terms = self.said(term)
-        return terms.scaled(novelty(self.pair.seen(terms.ids), HALF_KNOWN))

@@ -1,5 +1,6 @@
 """The translations that the user's dictionaries list."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -16,10 +17,13 @@ class Listed(Source):
 
     def translations(self, term: QueryTerm) -> Weights:
         """The mean over the dictionaries that know the term."""
+        return self.of_words(dict.fromkeys(term.phrases, 1))
+
+    def of_words(self, phrases: Mapping[str, float]) -> Weights:
+        """The weighted sum over these entries."""
         found = [
-            Weights.total(map(dictionary.likelihoods, term.phrases)).through(to_index)
-            for dictionary, to_index in zip(self.pair.dictionaries, self.to_index, strict=True)
-            if term.phrases
+            Weights.total(dictionary.likelihoods(own).scaled(weight) for own, weight in phrases.items()).through(table)
+            for dictionary, table in zip(self.pair.dictionaries, self.to_index, strict=True)
         ]
         return Weights.total(found).scaled(1 / max(sum(one.size > 0 for one in found), 1))
 

@@ -6,7 +6,7 @@ from clir_topics.lexicon import Weights
 from clir_topics.lexicon.name_pairs import name_pairs
 from clir_topics.lexicon.transliteration import Transliterator
 from clir_topics.retrieval.query import QueryTerm
-from clir_topics.retrieval.sources.base import Source, novelty
+from clir_topics.retrieval.sources.base import Source
 
 
 class Transliterated(Source):
@@ -23,10 +23,8 @@ class Transliterated(Source):
         chains = ((common[places], probability) for places, probability in spellings)
         return Weights.total(Weights(ids, 1 / self.index.term_counts[ids]).normalized().scaled(p) for ids, p in chains)
 
-    def trusted(self, term: QueryTerm) -> Weights:
-        return (
-            self.said(term).scaled(novelty(self.language.seen(term.term))) if self.pair.is_new(term) else Weights.of()
-        )
+    def clues(self, term: QueryTerm) -> Weights:
+        return self.said(term) if self.pair.is_new(term) else Weights.of()
 
     @cached_property
     def _transliterator(self) -> Transliterator:

@@ -1,0 +1,11 @@
+"""The numbers behind `fused`, which `scripts/fitting` fits on judged collections and writes to fitted.json."""
+
+from pathlib import Path
+
+import orjson
+
+PATH = Path(__file__).with_suffix(".json")
+_NUMBERS = orjson.loads(PATH.read_bytes())
+
+FITTED: dict[str, float] = _NUMBERS["constants"]
+TRUST: dict[str, dict[str, float]] = _NUMBERS["trust"]
