@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, get_type_hints
 
 from clir_topics.retrieval.feedback import Feedback
-from clir_topics.retrieval.fitted import FITTED
+from clir_topics.retrieval.fitted import FITTED, IN_ONE_LANGUAGE
 from clir_topics.retrieval.parameters import Parameters, Weight
 from clir_topics.retrieval.profile import Profile
 from clir_topics.retrieval.scorers.base import Scorer
@@ -60,14 +60,16 @@ def _fused(profile: Profile) -> dict[str, Any]:
 
     A document of a sentence or two needs topics most, and makes poor feedback.
     """
-    length, short = profile.mean_length, min(profile.mean_length / FITTED["feedback_length"], 1) ** 2
-    return {name: value for name, value in FITTED.items() if name in PRESETS["fused"].kinds} | {
-        "lambda_": round(length / (length + FITTED["topic_length"]), 3) if profile.has_topics else 1,
-        "mu": round(FITTED["mu"] * length, 1),
-        "length_prior": round(FITTED["length_prior"] * profile.unevenness, 3),
-        "feedback": round(FITTED["feedback"] * short, 4),
-        "feedback_topics": FITTED["feedback_topics"] * profile.has_own_topics,
-        "neighbours": round(FITTED["neighbours"] * short, 4),
+    fitted = FITTED | IN_ONE_LANGUAGE if profile.is_monolingual else FITTED
+    length, short = profile.mean_length, min(profile.mean_length / fitted["feedback_length"], 1) ** 2
+    return {name: value for name, value in fitted.items() if name in PRESETS["fused"].kinds} | {
+        "lambda_": round(length / (length + fitted["topic_length"]), 3) if profile.has_topics else 1,
+        "mu": round(fitted["mu"] * length, 1),
+        "length_prior": round(fitted["length_prior"] * profile.unevenness, 3),
+        "feedback": round(fitted["feedback"] * short, 4),
+        "feedback_topics": fitted["feedback_topics"] * profile.has_own_topics,
+        "neighbours": round(fitted["neighbours"] * short, 4),
+        "description": 0.15,
         "tolerance": 0.02,
     }
 

@@ -16,6 +16,7 @@ class Profile:
     mean_length: float = 200
     has_topics: bool = True
     has_own_topics: bool = False
+    is_monolingual: bool = False
     unevenness: float = 0
     """By how many times their mean the standard deviation of the documents' lengths exceeds it, up to 1."""
 
@@ -28,4 +29,5 @@ class Profile:
         lengths = np.minimum(lengths, np.quantile(lengths, 0.998))
         has_own = all(index.own_topics for index in collection.indexes)
         unevenness = float(np.clip(lengths.std() / (lengths.mean() or 1) - 1, 0, 1))
-        return cls(collection.mean_length, has_topics, has_own, unevenness)
+        is_monolingual = all(index.language == language for index in collection.indexes)
+        return cls(collection.mean_length, has_topics, has_own, is_monolingual, unevenness)

@@ -27,7 +27,7 @@ CONSTANTS = {
     "function_words": (0.5, 1),
     "repeats": (0.5, 1),
 }
-# How hard a coefficient of trust is pulled towards the one that changes nothing.
+# How hard a constant is pulled towards its start, and a coefficient of trust towards the one that changes nothing.
 PULL = 5e-4
 
 Constants = Mapping[str, float]
@@ -91,12 +91,12 @@ def loss(pools: Pools, constants: Constants, trust: Mapping[str, np.ndarray], st
     return -np.sum(np.log(odds / (odds + others + 1e-100) + 0.1) * pools.is_relevant / relevant) / len(own)
 
 
-def fit(cases: Sequence[tuple[Pools, float]], steps: int = 50) -> tuple[Constants, Coefficients]:
+def fit(cases: Sequence[tuple[Pools, float]], steps: int = 80) -> tuple[Constants, Coefficients]:
     """The numbers with the least weighted loss over the cases. Each case has a steepness of its own."""
     plain, (starts, highest) = np.array(list(SIGNS.values()), float), np.log(list(CONSTANTS.values())).T
     size, total = len(CONSTANTS) + len(TRUST) * len(SIGNS), sum(weight for _, weight in cases)
     # The optimiser's steps suit all numbers alike if the signs that run to large values are scaled down.
-    scales = np.array([0.4 if sign.endswith("seen") else 1 for sign in SIGNS])
+    scales = np.array([0.4 if sign.endswith(("seen", "covered", "rivals")) else 1 for sign in SIGNS])
 
     def unpack(point: np.ndarray) -> tuple[Constants, Mapping[str, np.ndarray]]:
         changes = np.reshape(point[len(CONSTANTS) : size], (len(TRUST), -1)) * scales
@@ -106,7 +106,8 @@ def fit(cases: Sequence[tuple[Pools, float]], steps: int = 50) -> tuple[Constant
     def objective(point: np.ndarray) -> float:
         (constants, trust), steepnesses = unpack(point), 2 * np.exp(3 * point[size:])
         losses = (weight * loss(own, constants, trust, steepnesses[n]) for n, (own, weight) in enumerate(cases))
-        return sum(losses) / total + PULL * sum(np.sum((own - plain)[1:] ** 2) for own in trust.values())
+        strays = [point[: len(starts)] - starts, *((own - plain)[1:] for own in trust.values())]
+        return sum(losses) / total + PULL * sum(np.sum(own**2) for own in strays)
 
     start = np.concatenate([starts, np.tile([-1.0] + [0] * (len(SIGNS) - 1), len(TRUST)), np.zeros(len(cases))])
     bounds = [(None, most) for most in highest] + [(-5, 5)] * (size - len(CONSTANTS)) + [(-1, 1)] * len(cases)

@@ -157,7 +157,8 @@ def _clues(
     kinds = tuple(kind for kind in searcher.settings.preset.sources.levels[0] if kind.name in TRUST)
     found = {name: [(np.empty((0, len(SIGNS))), np.empty(0, int))] for name in TRUST}
     for term, word in words.items():
-        for name, own in trust.clues(term, kinds).items():
-            links = word.first + word.terms.searchsorted(own.ids)
-            found[name].append((trust.signs(term, {name: own}).T[kept[links]], numbers[links[kept[links]]]))
+        clues = trust.clues(term, kinds)
+        for name, signs in trust.signs(term, clues).items() if clues else ():
+            links = word.first + word.terms.searchsorted(clues[name].ids)
+            found[name].append((signs.T[kept[links]], numbers[links[kept[links]]]))
     return {name: tuple(map(np.concatenate, zip(*own, strict=True))) for name, own in found.items()}
