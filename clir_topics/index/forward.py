@@ -19,6 +19,8 @@ DIRECT = 0xF000
 MOST_TERMS = 4000
 # How much a word counts as one of a document's first, by its place.
 OPENING = np.exp(-np.arange(48, dtype=np.float32) / 10)
+# A passage is two neighbouring stretches of so many words.
+STRIDE = 10
 _SEARCH = 0xFFFF
 
 
@@ -48,17 +50,17 @@ class WeightedCounts:
         weights[slots, np.arange(len(columns)).repeat([column.size for column in columns])] = values
         self._tables, self._columns = (forward._units, forward._starts, rare, table, weights.ravel()), len(columns)
 
-    def of(self, rows: np.ndarray, lead: float = 0, stride: int = 0, worth: np.ndarray | None = None) -> np.ndarray:
+    def of(self, rows: np.ndarray, lead: float = 0, worth: np.ndarray | None = None) -> np.ndarray:
         """The sums over each document and over its best passage: 2 by columns by `rows`.
 
-        In the first, a word counts 1 + `lead`·OPENING[place] times. A passage is two neighbouring stretches of `stride`
-        words, and the best has the largest Σ_column worth[0]·log(1 + worth[1]·sum). With no `stride` there is none.
+        In the first, a word counts 1 + `lead`·OPENING[place] times. The best passage has the largest
+        Σ_column worth[0]·log(1 + worth[1]·sum). With no `worth` there is none.
         """
         padded = np.zeros((2, LANES), np.float32)
         if worth is not None:
             padded[:, : self._columns] = worth
         sums = np.empty((2, self._columns, len(rows)), np.float32)
-        _add_up(*self._tables, rows, np.float32(lead) * OPENING, stride, padded.ravel(), sums)
+        _add_up(*self._tables, rows, np.float32(lead) * OPENING, padded.ravel(), sums)
         return sums
 
 
@@ -128,7 +130,7 @@ def _assign_slots(codes: np.ndarray, rare: np.ndarray) -> tuple[np.ndarray, np.n
 def _room(starts: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Where the documents' units start and end, and room for the slots of the longest."""
     begins, ends = extents(starts, rows)
-    return begins, ends, np.empty(int((ends - begins).max()) + 1, np.uint32)
+    return begins, ends, np.empty(int((ends - begins).max()) + STRIDE, np.uint32)
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -169,28 +171,29 @@ def _add_up(
     weights: np.ndarray,
     rows: np.ndarray,
     bonuses: np.ndarray,
-    stride: int,
     worth: np.ndarray,
     sums: np.ndarray,
 ) -> None:
     begins, ends, slots = _room(starts, rows)
-    lanes, nothing, one = np.empty(2 * LANES, np.float32), splat(float32(0)), splat(float32(1))
+    lanes, nothing, has_passages = np.empty(2 * LANES, np.float32), splat(float32(0)), worth.any()
+    # Three loops, since in one each stretch would wait for the comparison of the last.
+    passages, values = np.empty(len(slots) // STRIDE * LANES, np.float32), np.empty(len(slots) // STRIDE, np.float32)
     for number in range(len(rows)):
         length, _ = _read(units, begins, ends, number, rare, table, True, slots)
-        whole, before, passage, most = nothing, nothing, nothing, float32(0)
-        step = stride if stride else max(length, 1)
-        for start in range(0, length, step):
-            stretch, other, stop = nothing, nothing, min(start + step, length)
-            for place in range(uint64(start), uint64(stop - 1), uint64(2)):
-                stretch = stretch + load(weights, slots[place] * LANES)
-                other = other + load(weights, slots[place + uint64(1)] * LANES)
-            stretch = stretch + other + load(weights, slots[stop - 1] * LANES * ((stop - start) % 2))
-            whole = whole + stretch
-            if stride:
-                value = total(load(worth, 0) * log(one + load(worth, LANES) * (before + stretch)))
-                if value > most:
-                    most, passage = value, before + stretch
-                before = stretch
+        for place in range(STRIDE):
+            slots[uint64(length + place)] = 0
+        whole, before, passage, stretches = nothing, nothing, nothing, uint64((length + STRIDE - 1) // STRIDE)
+        for at in range(stretches):
+            stretch = nothing
+            for place in range(STRIDE):
+                stretch = stretch + load(weights, slots[at * uint64(STRIDE) + uint64(place)] * LANES)
+            store(passages, at * uint64(LANES), before + stretch)
+            whole, before = whole + stretch, stretch
+        if has_passages and stretches:
+            for at in range(stretches):
+                lifted = splat(float32(1)) + load(worth, LANES) * load(passages, at * uint64(LANES))
+                values[at] = total(load(worth, 0) * log(lifted))
+            passage = load(passages, _first_largest(values, stretches) * LANES)
         if bonuses[0]:
             for place in range(uint64(min(len(bonuses), length))):
                 whole = whole + splat(bonuses[place]) * load(weights, slots[place] * LANES)
@@ -198,6 +201,15 @@ def _add_up(
         store(lanes, LANES, passage)
         for column in range(sums.shape[1]):
             sums[0, column, number], sums[1, column, number] = lanes[column], lanes[LANES + column]
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _first_largest(values: np.ndarray, count: int) -> int:
+    """With no branch: numbers from nought up are ordered as their bits are."""
+    bits, most = values.view(np.int32), 0
+    for place in range(count):
+        most = max(most, np.int64(bits[place]) << 32 | 0xFFFFFFFF - np.int64(place))
+    return 0xFFFFFFFF - (most & 0xFFFFFFFF) if most else 0
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from numba import float32, njit
+from numba import float32, njit, uint64
 from scipy import sparse
 
 from clir_topics.index.champions import Champions, ChampionWriter
@@ -104,10 +104,14 @@ def _multiply(
     for number in range(len(rows)):
         fetch(columns, begins, ends, number)
         fetch(values, begins, ends, number)
-        product = splat(float32(0))
-        for entry in range(begins[number], ends[number]):
-            product = product + splat(values[entry]) * load(vectors, columns[entry] * LANES)
-        store(lanes, 0, product)
+        # Two sums, so that a step does not wait for the last.
+        even, odd, last = splat(float32(0)), splat(float32(0)), ends[number] - uint64(1)
+        for entry in range(begins[number] + uint64(1), ends[number], uint64(2)):
+            even = even + splat(values[entry - uint64(1)]) * load(vectors, columns[entry - uint64(1)] * LANES)
+            odd = odd + splat(values[entry]) * load(vectors, columns[entry] * LANES)
+        if (ends[number] - begins[number]) % uint64(2):
+            even = even + splat(values[last]) * load(vectors, columns[last] * LANES)
+        store(lanes, 0, even + odd)
         for lane in range(len(products)):
             products[lane, number] = lanes[lane]
 

@@ -159,13 +159,13 @@ def log(builder: Any, vector: Any) -> Any:
     return builder.fadd(whole, builder.fmul(series, ratio))
 
 
-@_operation(types.uint32)
+@_operation(types.uint16)
 def highest(builder: Any, data: Any, start: Any) -> Any:
-    """The largest of `data[start : start + 2·LANES]`, of uint32."""
-    kind = ir.VectorType(_INT, 2 * LANES)
+    """The largest of `data[start : start + 2·LANES]`, of uint16."""
+    kind = ir.VectorType(data.type.pointee, 2 * LANES)
     values = builder.load(builder.bitcast(builder.gep(data, [start]), kind.as_pointer()), align=1)
-    name = f"llvm.vector.reduce.umax.v{2 * LANES}i32"
-    return builder.call(cgutils.get_or_insert_function(builder.module, ir.FunctionType(_INT, [kind]), name), [values])
+    name, signature = f"llvm.vector.reduce.umax.v{2 * LANES}i16", ir.FunctionType(kind.element, [kind])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [values])
 
 
 @_operation(types.void)

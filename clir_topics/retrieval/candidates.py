@@ -3,8 +3,8 @@
 A score is roughly Σ_q weight(q)·curve(evidence for q), and each segment of the champion lists brings the same evidence
 to all its documents. The segments of the largest gains are added up, as far as a budget of postings goes.
 
-An estimate is 32 bits: the total, then the last query term that touched it, then the *level* that this term has reached
-on its curve.
+An estimate is 16 bits. While one query term's segments are read, a byte for each document holds the *level* that it has
+reached on that term's curve. Bytes are few enough to stay in the processor's cache.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit, uint32, uint64
+from numba import njit, uint16, uint32, uint64
 
 from clir_topics.index.champions import Champions
 from clir_topics.index.term_index import LEVEL_LENGTHS, TermIndex
@@ -23,11 +23,10 @@ from clir_topics.models.simd import highest, prefetch
 POSTINGS, FEEDBACK_POSTINGS = 400_000, 200_000
 # So many of a query term's translations and topics nominate candidates.
 NOMINATING_TERMS, NOMINATING_TOPICS = 16, 16
-_LEVELS, _MARKS = 256, 64
-_STEP = _LEVELS * _MARKS
-# What the terms of a query can add to an estimate at most. The rest of its range is for the baseline and feedback.
-_SPAN = 2**29
-_STRETCH, _AHEAD = 32, 48
+_LEVELS = 256
+# What the terms of a query can add to an estimate at most. The baseline has as much, and feedback the rest.
+_SPAN = 15_000
+_STRETCH = 32
 
 
 class Curve:
@@ -106,9 +105,9 @@ class Estimates:
         self._growth = max(len(index) / 1e6, 0.25) ** 0.6
         self._scale = _SPAN / (_most(nominations[:1]) or 1)
         starts = baseline(LEVEL_LENGTHS) * self._scale
-        starts = np.clip(starts - starts[LEVEL_LENGTHS[:-1].searchsorted(index.mean_length)] + _SPAN, 0, 2 * _SPAN)
-        self._estimates = _start(index.length_levels, (starts // _STEP * _STEP).astype(np.uint32))
-        self._room = 2.0**32 - 3 * _SPAN
+        starts -= starts[LEVEL_LENGTHS[:-1].searchsorted(index.mean_length)]
+        self._estimates = _start(index.length_levels, np.clip(starts + _SPAN / 2, 0, _SPAN).astype(np.uint16))
+        self._room = 2.0**16 - 2 * _SPAN
         self._add(nominations, self._scale, POSTINGS, effort)
 
     def add(self, nominations: Sequence[Nomination], effort: int) -> None:
@@ -123,7 +122,7 @@ class Estimates:
         if self._peaks is None:
             self._peaks = _peaks(self._estimates)
         # So many stretches reach this, so at least so many documents do.
-        least = np.partition(self._peaks, -count)[-count] // _STEP if len(self._peaks) > count else 0
+        least = np.partition(self._peaks, -count)[-count] if len(self._peaks) > count else 0
         keys = _reaching(self._estimates, self._peaks, int(least), count)
         keys.sort()
         return keys[::-1][:count] & 0xFFFFFFFF
@@ -158,7 +157,7 @@ def _most(nominations: Sequence[Nomination]) -> float:
 
 @njit(cache=True, nogil=True)
 def _start(levels: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    estimates = np.empty(len(levels), np.uint32)
+    estimates = np.empty(len(levels), np.uint16)
     for row in range(uint64(len(levels))):
         estimates[row] = starts[levels[row]]
     return estimates
@@ -213,21 +212,22 @@ def _add_evidence(
     sums: np.ndarray,
 ) -> None:
     """A term's segments must come together."""
+    reached = np.zeros(len(estimates), np.uint8)
     for number, segment in enumerate(chosen):
-        mark, slope = uint32((terms[segment] % (_MARKS - 1) + 1) * _LEVELS), uint32(slopes[segment])
-        level = uint64(levels[segment] + 0.5)
+        raised = sums[uint64(levels[segment] + 0.5)]
         postings = _postings(rows, chosen, number, sources, starts, sizes)
-        last = uint64(len(postings) - 1)
-        for entry in range(min(last, uint64(_AHEAD))):
-            prefetch(estimates, postings[entry])
         for entry in range(uint64(len(postings))):
-            prefetch(estimates, postings[min(entry + uint64(_AHEAD), last)])
-            estimate = estimates[postings[entry]]
-            before = uint32(estimate & (_STEP - 1) ^ mark)
-            before = uint32(before & (before - _LEVELS) >> 32)  # nought after another term, with no branch
-            after = sums[level, before]
-            total = (estimate & -_STEP) + slope * (after - before) + _STEP // 2
-            estimates[postings[entry]] = total & -_STEP | mark | after
+            reached[postings[entry]] = raised[reached[postings[entry]]]
+        if number + 1 == len(chosen) or terms[chosen[number + 1]] != terms[segment]:
+            _cash_in(estimates, reached, uint16(slopes[segment] * _LEVELS))
+
+
+@njit(cache=True, nogil=True)
+def _cash_in(estimates: np.ndarray, reached: np.ndarray, gain: int) -> None:
+    """`gain` is that of the top level. The high half of a 16-bit product is one vector instruction."""
+    for row in range(uint64(len(estimates))):
+        estimates[row] += uint16(uint32(uint16(reached[row]) << uint16(8)) * uint32(gain) >> uint32(16))
+        reached[row] = 0
 
 
 @njit(cache=True, nogil=True)
@@ -241,7 +241,7 @@ def _add_gains(
     gains: np.ndarray,
 ) -> None:
     for number, segment in enumerate(chosen):
-        gain = uint32(gains[segment])
+        gain = uint16(gains[segment] + 0.5)
         postings = _postings(rows, chosen, number, sources, starts, sizes)
         for entry in range(uint64(len(postings))):
             estimates[postings[entry]] += gain
@@ -251,7 +251,7 @@ def _add_gains(
 def _peaks(estimates: np.ndarray) -> np.ndarray:
     """The highest estimate in each stretch of rows."""
     whole = len(estimates) // _STRETCH
-    peaks = np.empty(whole + 1, np.uint32)
+    peaks = np.empty(whole + 1, np.uint16)
     for stretch in range(np.uint64(whole)):
         peaks[stretch] = highest(estimates, stretch * np.uint64(_STRETCH))
     peaks[whole] = estimates[whole * _STRETCH :].max() if len(estimates) % _STRETCH else 0
@@ -261,13 +261,13 @@ def _peaks(estimates: np.ndarray) -> np.ndarray:
 @njit(cache=True, nogil=True)
 def _reaching(estimates: np.ndarray, peaks: np.ndarray, least: int, count: int) -> np.ndarray:
     """(total, row) as one number for each total above `least`, and for the last `count` that equal it."""
-    stretches = np.flatnonzero(peaks >= least * _STEP)[::-1]
+    stretches = np.flatnonzero(peaks >= least)[::-1]
     keys, size, ties = np.empty(len(stretches) * _STRETCH + 1, np.int64), 0, 0
     for stretch in stretches:
-        if ties >= count and peaks[stretch] // _STEP == least:
+        if ties >= count and peaks[stretch] == least:
             continue
         for row in range(stretch * _STRETCH, min((stretch + 1) * _STRETCH, len(estimates))):
-            total = int(np.int64(estimates[np.uint64(row)] // _STEP))
+            total = int(np.int64(estimates[np.uint64(row)]))
             keys[np.uint64(size)] = total << 32 | row
             size += total >= least
             ties += total == least

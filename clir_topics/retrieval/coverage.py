@@ -31,11 +31,11 @@ def coverage(searcher: TopicSearcher, queries: Sequence[Any]) -> dict[str, int]:
     return {name: counts[name] for name in names if counts[name] or name in always}
 
 
-def check_queries(searcher: TopicSearcher, queries: Sequence[Query], read: Sequence[Any] = ()) -> dict[str, int]:
+def check_queries(searcher: TopicSearcher, queries: Sequence[Query], read: Sequence[Any]) -> dict[str, int]:
     """Report `coverage`, and refuse many queries that are clearly in another of the model's languages."""
     if not searcher.settings.preset.sources.weights:
         return {}
-    counts = coverage(searcher, read := read or searcher.read(queries))
+    counts = coverage(searcher, read)
     terms, language = counts["terms"], searcher.topic_language
     if searcher.model and language in searcher.model.languages:
         shares = {code: _known_share(searcher.model, queries, code) for code in searcher.model.languages}
@@ -58,7 +58,10 @@ def check_queries(searcher: TopicSearcher, queries: Sequence[Query], read: Seque
             )
     known = ", ".join(f"{name} {count:,}" for name, count in counts.items() if name != "terms")
     logger.info("Of %s query terms, each source knew: %s.", f"{terms:,}", known)
-    if terms >= _ENOUGH_TO_JUDGE and counts["none"] > terms / 2:
+    translates = (
+        any(map(searcher.settings.uses, ("aligned", "dictionary", "induced"))) or searcher.settings.needs_topics
+    )
+    if translates and terms >= _ENOUGH_TO_JUDGE and counts["none"] > terms / 2:
         logger.warning("Most query terms match nothing; check the languages and encodings of topics and dictionaries.")
     return counts
 

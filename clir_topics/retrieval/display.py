@@ -14,7 +14,7 @@ def explain_query(
     searcher: TopicSearcher, text: str, docids: Sequence[str], hits: int, with_parts: bool
 ) -> tuple[Query, list[Explanation]]:
     """The given documents, or else the first `hits`."""
-    check_queries(searcher, [query := Query(text)])
+    check_queries(searcher, [query := Query(text)], searcher.read([query]))
     if docids:
         return query, searcher.explanations(query, docids)
     found = searcher.search(query, hits)

@@ -23,7 +23,7 @@ from clir_topics.retrieval.pair import Pair
 from clir_topics.retrieval.parameters import FACTORS, Count, Parameters, Tried, Weight
 from clir_topics.retrieval.query import Query
 from clir_topics.retrieval.scorers.base import Evidence, Scorer, TermExplanation
-from clir_topics.retrieval.summed import Summed
+from clir_topics.retrieval.summed import Part, Summed
 
 TOPICS = 25
 
@@ -112,7 +112,7 @@ class Feedback(Scorer):
         return pair.index.theta if self.search.settings.needs_topics else None
 
 
-class Gains:
+class Gains(Part):
     """What the documents of one index gain. None gains more than `most`, and the `kept` rows gain just that."""
 
     def __init__(self, pair: Pair, words: Weights, topics: Weights, layer: TopicLayer | None, smoothing: float) -> None:
@@ -132,9 +132,6 @@ class Gains:
             gains[rows == row] = self.most
         return gains
 
-    def baseline(self, lengths: np.ndarray) -> np.ndarray:
-        return np.zeros(len(lengths))
-
     def nominate(self) -> list[Nomination]:
         shares = champions.COUNT / (champions.LENGTH * self._index.mean_length)
         nominations = [Nomination.each(self._index.champions, self._words, self._word_scales, shares)]
@@ -144,9 +141,8 @@ class Gains:
         return nominations
 
     def explain(self, row: int) -> list[TermExplanation]:
-        rows = np.array([row])
-        present = self._words.where(np.isin(self._words.ids, self._index.forward.tokens(rows).ids))
-        return [TermExplanation.named("feedback", self.scores(rows)[0], self._pair.spelled(present.top(5)))]
+        gain = self.scores(np.array([row]))[0]
+        return [TermExplanation.named("feedback", gain, self._pair.held(self._words, row, 5))]
 
 
 def _words(source: Pair, documents: Weights, target: Pair) -> Weights:

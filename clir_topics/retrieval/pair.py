@@ -72,6 +72,10 @@ class Pair:
                 spellings[place] = self.words.spellings[word] if word >= 0 else spellings[place]
         return list(zip(spellings, terms.values.tolist(), strict=True))
 
+    def held(self, terms: Weights, row: int, most: int) -> list[tuple[str, float]]:
+        """The heaviest of `terms` that a document has, `spelled`."""
+        return self.spelled(terms.where(np.isin(terms.ids, self.index.forward.tokens(np.array([row])).ids)).top(most))
+
     @cached_property
     def size(self) -> int:
         """The tokens of the documents' language that training saw, or 1."""

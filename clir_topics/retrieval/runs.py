@@ -90,10 +90,10 @@ def rerank_run(
         raise InputError("this run holds no hits to rerank; check the path", path)
     try:
         asked = [queries[topic_set.find(qid, queries)] for qid in candidates]
-        found = searcher.batch_rerank(asked, list(map(trec_order, candidates.values())), threads)
+        found = searcher.rescore(read := searcher.read(asked), list(map(trec_order, candidates.values())), threads)
     except InputError as error:
         raise InputError(str(error), path) from None
-    known = check_queries(searcher, asked)
+    known = check_queries(searcher, asked, read)
     reranked = form.shaped({qid: dict(own[:hits]) for qid, own in zip(candidates, found, strict=True)})
     source = output and path and recorded(path, Path(output).resolve().parent)
     _write(searcher, topic_set, form, reranked, output, run_tag, hits=hits, coverage=known, reranked=source)

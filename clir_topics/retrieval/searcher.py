@@ -147,8 +147,7 @@ class TopicSearcher:
     ) -> list[list[Hit]]:
         """`rerank` for each query and its hits."""
         docids = [list(dict.fromkeys(getattr(hit, "docid", hit) for hit in own)) for own in hits]
-        pairs = zip(self.read(queries), docids, strict=True)
-        return self.map(lambda pair: self.scorer.prepare(pair[0]).score(pair[1]), pairs, threads)
+        return self.rescore(self.read(queries), docids, threads)
 
     def explain(self, q: QueryLike, docid: str) -> list[TermExplanation]:
         """The parts of the document's score: each query word's, with what matched it, then any others."""
@@ -173,7 +172,7 @@ class TopicSearcher:
         """For each query word, the first index's words that most stand for it, with weight and main source."""
         found, pair = {}, self.pairs[0]
         for word, sources, _ in self.scorer.evidence(self.read([q])[0], 0):
-            every = Weights.total(sources.values())
+            every = self.settings.preset.sources.total(sources)
             best = every.where(Weights.ranked(every.values * pair.index.term_counts[every.ids] ** 0.5, top))
             mains = (max(sources, key=lambda name: sources[name].values @ (sources[name].ids == i)) for i in best.ids)
             found[word] = [(*spelled, main) for spelled, main in zip(pair.spelled(best), mains, strict=True)]
@@ -222,6 +221,13 @@ class TopicSearcher:
         if k < 1:
             raise InputError(f"the number of hits is {k}; give 1 or more")
         return self.map(lambda query: self.scorer.prepare(query).top(k), queries, threads)
+
+    def rescore(
+        self, queries: Sequence[Any], docids: Sequence[Sequence[str]], threads: int | None = None
+    ) -> list[list[Hit]]:
+        """For each query from `read`, its documents in a new order."""
+        pairs = zip(queries, docids, strict=True)
+        return self.map(lambda pair: self.scorer.prepare(pair[0]).score(pair[1]), pairs, threads)
 
     def map(self, function: Callable[[Any], Any], queries: Iterable[Any], threads: int | None) -> list[Any]:
         """`function` of each query, on threads if the collection is large enough to gain by them."""

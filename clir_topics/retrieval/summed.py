@@ -1,8 +1,8 @@
 """A prepared query whose score is a sum of parts. It scores all of a small index, and candidates of a large."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from itertools import repeat
-from typing import Protocol
 
 import numpy as np
 
@@ -21,18 +21,22 @@ TRIES = ((1, 1), (1, 3), (4, 6), (16, 24))
 _BLOCK_ROWS = 8192
 
 
-class Part(Protocol):
+class Part(ABC):
     """A part of the score of one index's documents."""
 
+    @abstractmethod
     def scores(self, rows: np.ndarray) -> np.ndarray: ...
 
-    def baseline(self, lengths: np.ndarray) -> np.ndarray:
-        """The score of documents of these lengths that match nothing."""
-
+    @abstractmethod
     def nominate(self) -> list[Nomination]:
         """Segments of the terms' champion lists, then of the topics'."""
 
+    @abstractmethod
     def explain(self, row: int) -> list[TermExplanation]: ...
+
+    def baseline(self, lengths: np.ndarray) -> np.ndarray:
+        """The score of documents of these lengths that match nothing. Only a sum's first part is asked."""
+        return np.zeros(len(lengths))
 
 
 class Shard:

@@ -7,9 +7,8 @@ from autograd import value_and_grad
 from autograd.extend import defvjp, primitive
 from scipy import optimize, sparse
 
-from clir_topics.index.forward import OPENING
+from clir_topics.index.forward import OPENING, STRIDE
 from clir_topics.retrieval.fitted import TRUST
-from clir_topics.retrieval.scorers.likelihood import STRIDE
 from clir_topics.retrieval.sources.trust import SIGNS
 from scripts.fitting.pools import Pools
 

@@ -13,12 +13,12 @@ import numpy as np
 from scipy import sparse
 
 from clir_topics import TopicSearcher
-from clir_topics.index.forward import OPENING
+from clir_topics.index.forward import OPENING, STRIDE
 from clir_topics.models.simd import LANES
 from clir_topics.retrieval.fitted import TRUST
 from clir_topics.retrieval.profile import Profile
 from clir_topics.retrieval.query import QueryTerm, Reading
-from clir_topics.retrieval.scorers.likelihood import STRIDE, DocumentModels
+from clir_topics.retrieval.scorers.likelihood import DocumentModels
 from clir_topics.retrieval.sources.trust import SIGNS, Trust
 from clir_topics.retrieval.weighing import is_function_word, log_bursts
 from clir_topics.tokens import Tokens

@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from clir_topics.index import forward
-from clir_topics.index.forward import DIRECT, OPENING, ForwardIndex, Lifts, WeightedCounts
+from clir_topics.index.forward import DIRECT, OPENING, STRIDE, ForwardIndex, Lifts, WeightedCounts
 from clir_topics.index.topic_layer import TopicLayer, write_layer
 from clir_topics.lexicon import Weights
 from clir_topics.models.simd import LANES
@@ -61,8 +61,8 @@ def test_weighted_counts_equal_a_sum_over_the_words(collection, random, count, l
 
 def test_the_best_passage_is_the_best_pair_of_neighbouring_stretches(collection, random):
     index, texts, terms, rows = collection
-    columns, worth, stride = [some(random, terms, 9) for _ in range(6)], random.random((2, 6)), 7
-    passages = WeightedCounts(index, columns).of(rows, 0, stride, worth)[1].T
+    columns, worth, stride = [some(random, terms, 9) for _ in range(6)], random.random((2, 6)), STRIDE
+    passages = WeightedCounts(index, columns).of(rows, 0, worth)[1].T
     for text, found in zip(texts, passages, strict=True):
         words = by_word(columns, text)
         sums = [words[max(start - stride, 0) : start + stride].sum(axis=0) for start in range(0, len(text) + 1, stride)]

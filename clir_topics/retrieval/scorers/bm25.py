@@ -21,7 +21,7 @@ from clir_topics.retrieval.pair import Pair
 from clir_topics.retrieval.query import QueryTerm, Reading
 from clir_topics.retrieval.scorers.base import Evidence, Scorer, Search, TermExplanation
 from clir_topics.retrieval.scorers.lucene import Saturation
-from clir_topics.retrieval.summed import Summed
+from clir_topics.retrieval.summed import Part, Summed
 
 
 class TranslatedBM25(Scorer):
@@ -51,7 +51,7 @@ class TranslatedBM25(Scorer):
         }
 
 
-class _Saturated:
+class _Saturated(Part):
     def __init__(self, pair: Pair, evidence: list[Evidence], counts: list[int], saturation: Saturation) -> None:
         self._pair, self._index, self.evidence, self._saturation = pair, pair.index, evidence, saturation
         self._words = [Weights.total(own.sources.values()).top(MOST_TERMS) for own in evidence]
@@ -63,9 +63,6 @@ class _Saturated:
     def scores(self, rows: np.ndarray) -> np.ndarray:
         return sum(self._by_term(rows), np.zeros(len(rows), np.float32))
 
-    def baseline(self, lengths: np.ndarray) -> np.ndarray:
-        return np.zeros(len(lengths))
-
     def nominate(self) -> list[Nomination]:
         if not self._words:
             return []
@@ -74,10 +71,9 @@ class _Saturated:
         return [Nomination.of(self._index.champions, strongest, self._weights, lifts, SATURATION)]
 
     def explain(self, row: int) -> list[TermExplanation]:
-        rows = np.array([row])
-        held, parts = self._index.forward.tokens(rows).ids, []
-        for own, words, score in zip(self.evidence, self._words, self._by_term(rows), strict=True):
-            present = self._pair.spelled(words.where(np.isin(words.ids, held)).top(3))
+        parts = []
+        for own, words, score in zip(self.evidence, self._words, self._by_term(np.array([row])), strict=True):
+            present = self._pair.held(words, row, 3)
             shares = {name: float(terms.values.sum()) for name, terms in own.sources.items()}
             parts.append(TermExplanation(own.word, float("nan"), shares, present, [], float(score[0])))
         return parts

@@ -10,7 +10,7 @@ from clir_topics.models.simd import LANES
 from clir_topics.retrieval.candidates import Nomination
 from clir_topics.retrieval.query import Reading
 from clir_topics.retrieval.scorers.base import Evidence, Scorer, TermExplanation
-from clir_topics.retrieval.summed import Summed
+from clir_topics.retrieval.summed import Part, Summed
 from clir_topics.retrieval.topical import ModelTopics
 
 
@@ -26,7 +26,7 @@ class Cosine(Scorer):
         return Summed.of(self.search, parts, any(part.vectors.any() for part in parts), 1)
 
 
-class _Point:
+class _Point(Part):
     """The query at unit length under each member."""
 
     def __init__(self, topics: ModelTopics, reading: Reading) -> None:
@@ -39,9 +39,6 @@ class _Point:
 
     def scores(self, rows: np.ndarray) -> np.ndarray:
         return self._layer.products(rows, self.vectors, 1)[0]
-
-    def baseline(self, lengths: np.ndarray) -> np.ndarray:
-        return np.zeros(len(lengths))
 
     def nominate(self) -> list[Nomination]:
         return []

@@ -16,7 +16,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from msgspec import Meta
 
-from clir_topics.index.forward import MOST_TERMS, OPENING, WeightedCounts
+from clir_topics.index.forward import MOST_TERMS, OPENING, STRIDE, WeightedCounts
 from clir_topics.lexicon import Weights
 from clir_topics.models.simd import LANES
 from clir_topics.retrieval.candidates import Nomination
@@ -26,13 +26,11 @@ from clir_topics.retrieval.parameters import FACTORS, Parameters, Share, Tried, 
 from clir_topics.retrieval.query import QueryTerm, Reading
 from clir_topics.retrieval.scorers.base import Evidence, Scorer, Search, TermExplanation
 from clir_topics.retrieval.scorers.nominator import Nominator
-from clir_topics.retrieval.summed import Summed
+from clir_topics.retrieval.summed import Part, Summed
 from clir_topics.retrieval.topical import CollectionTopics, ModelTopics
 from clir_topics.retrieval.weighing import Weighing, burstiness
 
 FLOOR = 1e-9
-# A passage is two neighbouring stretches of STRIDE terms.
-STRIDE = 10
 _SHOWN = 3
 _OPENINGS = np.concatenate([[0], OPENING.cumsum()]).astype(np.float32)
 
@@ -102,6 +100,7 @@ class DocumentModels:
 
     def __init__(self, pair: Pair, search: Search) -> None:
         self.pair, self.index, self._settings = pair, pair.index, search.settings
+        self.sources = search.settings.preset.sources
         self.mixture = mixture = search.settings.part(Mixture)
         self.weighing, ordered = search.settings.part(Weighing), self.index.has_order and mixture.lambda_ > 0
         self.lead, self.passage = mixture.lead * ordered, mixture.passage * ordered
@@ -120,13 +119,13 @@ class DocumentModels:
         return lengths
 
     def _column(self, term: QueryTerm) -> Column:
-        mixture, settings = self.mixture, self._settings
+        mixture = self.mixture
         sources: Mapping[str, Weights] = {}
         if term.is_translated:
             sources = {"translated": own} if (own := self.pair.weights([term.term])).size else {}
         elif self.word_weight or mixture.collection_topics:
-            sources = settings.preset.sources.evidence(self.pair, term, settings.values)
-        translations = settings.preset.sources.total(sources)
+            sources = self.sources.evidence(self.pair, term, self._settings.values)
+        translations = self.sources.total(sources)
         words = translations.scaled(self.word_weight)
         usual = words.values * self.index.probabilities(words.ids)
         vector = self.topics.vector(term, translations) if self.topics else None
@@ -151,7 +150,7 @@ class DocumentModels:
         return Column(sources, words.where(strong), smoothing, topics, constant, mean, bursts)
 
 
-class QueryLikelihood:
+class QueryLikelihood(Part):
     """log P(query|d) on one index, with the prior."""
 
     def __init__(self, models: DocumentModels, reading: Reading) -> None:
@@ -200,8 +199,11 @@ class QueryLikelihood:
     ) -> tuple[dict[str, float], list[tuple[str, float]], list[tuple[int, list[str]]]]:
         """Each source's share, the document's words that matched, and the topics that added most."""
         models, alone = self._models, {}
+        sums = Weights.total(column.sources.values())
         for name, terms in column.sources.items():
-            terms = terms.where(np.isin(terms.ids, column.words.ids)).scaled(models.word_weight)
+            terms = terms.where(np.isin(terms.ids, column.words.ids))
+            whole = column.words.values[column.words.ids.searchsorted(terms.ids)]
+            terms = terms.scaled(whole / sums.values[sums.ids.searchsorted(terms.ids)])
             smoothing = models.mixture.mu * terms.values @ self._index.probabilities(terms.ids)
             alone[name] = Column({}, terms, smoothing, None, 0)
         alone["topics"] = Column({}, Weights.of(), 0, column.topics, 0)
@@ -211,15 +213,13 @@ class QueryLikelihood:
         shares = {
             name: part / sum(parts.values()) for name, part in sorted(parts.items(), key=lambda item: -item[1]) if part
         }
-        words = Weights.total(column.sources.values())
-        present = words.where(np.isin(words.ids, self._index.forward.tokens(rows).ids)).top(_SHOWN)
         topics = []
         if models.topics and column.topics is not None:
             layer = models.topics.layer
             added = (layer.total(Weights.of(rows, [1])) * column.topics)[layer.last : -1]
             most = Weights.of(np.arange(len(added)), added).where(added > 0.1 * added.sum()).top(2)
             topics = [(topic, models.topics.first_words(topic)) for topic in most.ids.tolist()]
-        return shares, models.pair.spelled(present), topics
+        return shares, models.pair.held(models.sources.total(column.sources), rows[0], _SHOWN), topics
 
     def _prior(self, lengths: np.ndarray) -> np.ndarray:
         """Relative to the average document, so that indexes stay comparable."""
@@ -255,7 +255,7 @@ class _Group:
         models = self._models
         whole = best = np.broadcast_to(self._constant, (len(self._weights), len(rows)))
         if self._counts:
-            counts, in_passage = self._counts.of(rows, models.lead, STRIDE if self._passage else 0, self._worth)
+            counts, in_passage = self._counts.of(rows, models.lead, self._worth if self._passage else None)
             whole = whole + (counts + self._smoothing) / np.maximum(lengths + models.mixture.mu, 1e-3)
             if self._passage:
                 best = (in_passage + self._passage_smoothing) / (2 * STRIDE + models.mixture.passage_mu)

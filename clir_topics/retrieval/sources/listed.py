@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from clir_topics.lexicon import Dictionary, Weights
+from clir_topics.lexicon.table import NOTHING
 from clir_topics.retrieval.query import QueryTerm
 from clir_topics.retrieval.sources.base import Source
 
@@ -16,11 +17,12 @@ class Listed(Source):
     serves_one_language = False
 
     def translations(self, term: QueryTerm) -> Weights:
-        """The mean over the dictionaries that know the term."""
         return self.of_words(dict.fromkeys(term.phrases, 1))
 
     def of_words(self, phrases: Mapping[str, float]) -> Weights:
-        """The weighted sum over these entries."""
+        """The weighted sum over these entries, as the mean over the dictionaries that know any."""
+        if not (phrases and self.to_index):
+            return NOTHING
         found = [
             Weights.total(dictionary.likelihoods(own).scaled(weight) for own, weight in phrases.items()).through(table)
             for dictionary, table in zip(self.pair.dictionaries, self.to_index, strict=True)
