@@ -21,7 +21,7 @@ from clir_topics.tokens import Tokens
 
 ROW_BITS = 28
 # A term's list and a topic's keep this share of the collection, which is taken to have LEAST_DOCUMENTS at least.
-TERM_SHARE, TOPIC_SHARE, LEAST_DOCUMENTS = 1 / 20, 1 / 60, 1_000_000
+TERM_SHARE, TOPIC_SHARE, LEAST_DOCUMENTS = 1 / 20, 1 / 80, 1_000_000
 
 # A term's kinds: its count, its weight among the first words, and the document's length beside the mean.
 _COUNTS, _OPENINGS, _LENGTHS = [1, 2, 3, 4.4, 7, 12, 24], [0.01, 0.25, 0.85], 1.5 ** np.arange(-7, 5)

@@ -1,6 +1,6 @@
 """Words that are spelled alike, found by their character trigrams. Other scripts are romanised first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 
 import numpy as np
@@ -53,11 +53,11 @@ class Cognates:
         shares = cdist(list(map(_romanized, forms)), rivals, scorer=Levenshtein.normalized_similarity, dtype=np.float64)
         return Weights(places, shares.max(axis=0) ** 4)
 
-    def containing(self, part: str) -> Weights:
-        """The longer words that hold `part`, as compounds do, by the root of the share that it makes up."""
-        if len(part) < SHORTEST_PART:
-            return Weights.of()
-        return Weights(*_containing(*self._by_trigram, _letters([part]), *self._text, _code_points(part)))
+    def containing(self, parts: Mapping[str, float]) -> Weights:
+        """The longer words that hold a part, as compounds do: its weight times the root of the share that it makes up."""
+        long = {part: weight for part, weight in parts.items() if len(part) >= SHORTEST_PART}
+        lines, weights = _lines(long), np.fromiter(long.values(), float)
+        return Weights(*_containing(*self._by_trigram, _ascii(lines), *self._text, _code_points(lines), weights))
 
     @cached_property
     def _roman_words(self) -> list[str]:
@@ -122,27 +122,35 @@ def _alike(indptr: np.ndarray, indices: np.ndarray, sizes: np.ndarray, forms: np
 
 @njit(cache=True, nogil=True)
 def _containing(
-    indptr: np.ndarray, indices: np.ndarray, letters: np.ndarray, text: np.ndarray, ends: np.ndarray, part: np.ndarray
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    letters: np.ndarray,
+    text: np.ndarray,
+    ends: np.ndarray,
+    parts: np.ndarray,
+    weights: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Only the words with the rarest of the part's trigrams are read."""
-    rivals, fewest = indices[:0], len(indices) + 1
-    for trigram in _trigrams(letters)[0]:
-        is_inner = trigram // _BASE**2 != _EDGE and trigram % _BASE != _EDGE
-        if is_inner and indptr[trigram + 1] - indptr[trigram] < fewest:
-            rivals = indices[indptr[trigram] : indptr[trigram + 1]]
-            fewest = len(rivals)
-    ids, values, size = np.empty(len(rivals), np.int64), np.empty(len(rivals)), 0
-    for word in rivals:
-        start, end = ends[word] + 1, ends[word + 1]
-        for place in range(start, end - len(part) + 1 if end - start > len(part) else 0):
-            matched = 0
-            while matched < len(part) and text[place + matched] == part[matched]:
-                matched += 1
-            if matched == len(part):
-                ids[size], values[size] = word, np.sqrt(len(part) / (end - start))
-                size += 1
-                break
-    return ids[:size], values[:size]
+    """`parts` stand a line each. Only the words with the rarest of a part's trigrams are read."""
+    ids, values, breaks = [], [], np.flatnonzero(parts == ord("\n"))
+    trigrams, owners = _trigrams(letters)
+    for number, weight in enumerate(weights):
+        part, rivals, fewest = parts[breaks[number] + 1 : breaks[number + 1]], indices[:0], len(indices) + 1
+        for trigram in trigrams[owners == number]:
+            is_inner = trigram // _BASE**2 != _EDGE and trigram % _BASE != _EDGE
+            if is_inner and indptr[trigram + 1] - indptr[trigram] < fewest:
+                rivals = indices[indptr[trigram] : indptr[trigram + 1]]
+                fewest = len(rivals)
+        for word in rivals:
+            start, end = ends[word] + 1, ends[word + 1]
+            for place in range(start, end - len(part) + 1 if end - start > len(part) else 0):
+                matched = 0
+                while matched < len(part) and text[place + matched] == part[matched]:
+                    matched += 1
+                if matched == len(part):
+                    ids.append(np.int64(word))
+                    values.append(weight * np.sqrt(len(part) / (end - start)))
+                    break
+    return np.array(ids, np.int64), np.array(values, np.float64)
 
 
 def _lines(words: Iterable[str]) -> str:

@@ -1,7 +1,7 @@
 """Words of one language that begin alike, as the forms and derivatives of a word do."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numba import njit
@@ -19,12 +19,16 @@ class Relatives:
     def __init__(self, words: Sequence[str]) -> None:
         self.words, self._text = words, Text.of(words)
 
-    def alike(self, word: str) -> Weights:
-        """The other words that begin with more than SHORTEST_PART of its letters, and with all but that many."""
-        least = max(SHORTEST_PART + 1, len(word) - SHORTEST_PART)
-        points = np.frombuffer(word.encode("utf-32-le", "replace"), np.int32)
-        first = bisect_left(self.words, word[:least])
-        return Weights(*_alike(self._text.points, self._text.starts, first, points, least))
+    def alike(self, words: Mapping[str, float]) -> Weights:
+        """The other words that begin with more than SHORTEST_PART of one's letters, and with all but that many.
+
+        Each is as alike as it is, times that word's weight.
+        """
+        least = [max(SHORTEST_PART + 1, len(word) - SHORTEST_PART) for word in words]
+        firsts = [bisect_left(self.words, word[:size]) for word, size in zip(words, least, strict=True)]
+        plan = np.array([firsts, least, list(map(len, words))], np.int64)
+        points = np.frombuffer("".join(words).encode("utf-32-le", "replace"), np.int32)
+        return Weights(*_alike(self._text.points, self._text.starts, plan, points, np.fromiter(words.values(), float)))
 
     def parts(self, word: str) -> Weights:
         """The longest other word that it begins with, and the longest that it ends with."""
@@ -39,15 +43,20 @@ class Relatives:
 
 
 @njit(cache=True, nogil=True)
-def _alike(text: np.ndarray, starts: np.ndarray, first: int, word: np.ndarray, least: int) -> tuple[np.ndarray, ...]:
+def _alike(
+    text: np.ndarray, starts: np.ndarray, plan: np.ndarray, points: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     places, values = [], []
-    for place in range(first, len(starts) - 1):
-        size, shared = starts[place + 1] - starts[place] - 1, 0
-        while shared < min(size, len(word)) and text[starts[place] + shared] == word[shared]:
-            shared += 1
-        if shared < least:
-            break
-        if 2 * shared < size + len(word):
-            places.append(place)
-            values.append((2 * shared / (size + len(word))) ** 4)
+    for number, weight in enumerate(weights):
+        first, least, length = plan[:, number]
+        for place in range(first, len(starts) - 1):
+            size, shared = starts[place + 1] - starts[place] - 1, 0
+            while shared < min(size, length) and text[starts[place] + shared] == points[shared]:
+                shared += 1
+            if shared < least:
+                break
+            if 2 * shared < size + length:
+                places.append(place)
+                values.append(weight * (2 * shared / (size + length)) ** 4)
+        points = points[length:]
     return np.array(places, np.int64), np.array(values, np.float64)

@@ -19,10 +19,11 @@ from clir_topics.index.term_index import LEVEL_LENGTHS, TermIndex
 from clir_topics.lexicon import Weights
 from clir_topics.models.simd import highest, prefetch
 
-# The postings that a query's terms may add in a collection of a million documents, and those that feedback may.
-POSTINGS, FEEDBACK_POSTINGS = 400_000, 200_000
+# The postings that a query of one term may add in a collection of a million documents, and those that feedback may.
+# Both grow more slowly than the collection, and the first than the number of terms.
+POSTINGS, FEEDBACK_POSTINGS = 180_000, 250_000
 # So many of a query term's translations and topics nominate candidates.
-NOMINATING_TERMS, NOMINATING_TOPICS = 16, 16
+NOMINATING_TERMS, NOMINATING_TOPICS = 16, 8
 _LEVELS = 256
 # What the terms of a query can add to an estimate at most. The baseline has as much, and feedback the rest.
 _SPAN = 15_000
@@ -108,7 +109,8 @@ class Estimates:
         starts -= starts[LEVEL_LENGTHS[:-1].searchsorted(index.mean_length)]
         self._estimates = _start(index.length_levels, np.clip(starts + _SPAN / 2, 0, _SPAN).astype(np.uint16))
         self._room = 2.0**16 - 2 * _SPAN
-        self._add(nominations, self._scale, POSTINGS, effort)
+        terms = max((len(own.weights) for own in nominations), default=0)
+        self._add(nominations, self._scale, POSTINGS * terms**0.6, effort)
 
     def add(self, nominations: Sequence[Nomination], effort: int) -> None:
         """A further part of the score. One that would overflow the estimates is scaled down."""

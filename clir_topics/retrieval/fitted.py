@@ -10,4 +10,5 @@ _NUMBERS = orjson.loads(PATH.read_bytes())
 FITTED: dict[str, float] = _NUMBERS["constants"]
 # What differs where queries and documents share a language, so that every match is sure.
 IN_ONE_LANGUAGE: dict[str, float] = _NUMBERS["one_language"]
-TRUST: dict[str, dict[str, float]] = _NUMBERS["trust"]
+# By source and sign: see `sources.trust`.
+COEFFICIENTS: dict[str, dict[str, float]] = _NUMBERS["trust"]

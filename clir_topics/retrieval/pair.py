@@ -60,7 +60,7 @@ class Pair:
     def seen(self, terms: np.ndarray) -> np.ndarray:
         """How often training saw each of the index's terms."""
         if self.words is None:
-            return np.zeros(len(terms))
+            return np.zeros(len(terms), np.int64)
         words = self.index.model_terms[terms]
         return self.words.counts[words] * (words >= 0)
 

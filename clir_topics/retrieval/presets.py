@@ -69,7 +69,7 @@ def _fused(profile: Profile) -> dict[str, Any]:
         "feedback": round(fitted["feedback"] * short, 4),
         "feedback_topics": fitted["feedback_topics"] * profile.has_own_topics,
         "neighbours": round(fitted["neighbours"] * short, 4),
-        "description": 0.15,
+        "description": 0.1,
         "tolerance": 0.02,
     }
 

@@ -51,8 +51,8 @@ class Settings:
         if scorer not in (None, saved.scorer):
             raise InputError(f"these settings are for {saved.scorer}, not {scorer}; leave out --scorer")
         chosen = cls(saved.scorer, saved.values, **changes)
-        for name in changes.keys() & chosen.idle:
-            raise _ignored(name, chosen.scorer)
+        if idle := changes.keys() & chosen.idle:
+            raise _ignored(min(idle), chosen.scorer)
         return chosen
 
     def __getattr__(self, name: str) -> Any:
@@ -101,14 +101,14 @@ class Settings:
         try:
             scorer = values.pop("scorer", scorer or "fused")
             preset = _preset(scorer)
-            # A file may list the settings of other scorers too, as long as it leaves them as they are.
-            neutral = {
-                field.name: field.default for p in PRESETS.values() for part in p.parts for field in fields(part)
-            }
+            # Version 0.1.0 wrote every scorer's settings, with `blend`, and with `shared` at 1 where it was unused.
+            # Those that this scorer lacks are passed over, as long as the file leaves them neutral.
+            parts = (part for other in PRESETS.values() for part in other.parts)
+            neutral = {field.name: field.default for part in parts for field in fields(part)} | {"shared": 1}
             values = {
                 name: value
                 for name, value in values.items()
-                if name in preset.kinds or not (name == "blend" or value == neutral.get(name, name == "shared"))
+                if name in preset.kinds or (name != "blend" and value != neutral.get(name, 0))
             }
             return cls(scorer, preset.defaults(profile) | values)
         except InputError as error:

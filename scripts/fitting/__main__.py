@@ -13,7 +13,8 @@ from pathlib import Path
 import click
 import orjson
 
-from clir_topics.retrieval.fitted import FITTED, IN_ONE_LANGUAGE, PATH, TRUST
+from clir_topics.retrieval.fitted import FITTED, IN_ONE_LANGUAGE, PATH
+from clir_topics.retrieval.sources.trust import TRUST, Signs
 from scripts.fitting.cases import Cases, Search, mean_average_precision, weights
 from scripts.fitting.first_ranking import Coefficients, Constants, fit
 from scripts.fitting.pools import Pools, pools_of
@@ -66,7 +67,8 @@ def main(data: Path, work: Path, held_out: bool) -> None:
     climb(OF_FEEDBACK, list(map(after_feedback, cases.with_feedback)))
     climb(["feedback_topics"], list(map(after_feedback, cases.with_own_topics)))
     climb(["translated"], [partial(mean_average_precision, search) for search in cases.translated])
-    numbers = {"constants": FITTED, "one_language": IN_ONE_LANGUAGE, "trust": TRUST}
+    trust = {name: Signs(*own.tolist())._asdict() for name, own in TRUST.items()}
+    numbers = {"constants": FITTED, "one_language": IN_ONE_LANGUAGE, "trust": trust}
     PATH.write_bytes(orjson.dumps(numbers, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
 
 

@@ -8,8 +8,7 @@ from autograd.extend import defvjp, primitive
 from scipy import optimize, sparse
 
 from clir_topics.index.forward import OPENING, STRIDE
-from clir_topics.retrieval.fitted import TRUST
-from clir_topics.retrieval.sources.trust import SIGNS
+from clir_topics.retrieval.sources.trust import TRUST, Signs
 from scripts.fitting.pools import Pools
 
 # Where each constant starts, and the most that it may be. The start is a plain guess that owes nothing to the last fit.
@@ -30,7 +29,7 @@ CONSTANTS = {
 PULL = 5e-4
 
 Constants = Mapping[str, float]
-Coefficients = Mapping[str, Mapping[str, float]]
+Coefficients = Mapping[str, np.ndarray]
 
 
 @primitive
@@ -47,7 +46,7 @@ defvjp(_times, None, lambda result, matrix, vector: lambda slope: matrix.T @ slo
 defvjp(_sums, None, lambda result, groups, values, size: lambda slope: slope[groups])
 
 
-def scores(pools: Pools, constants: Constants, trust: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+def scores(pools: Pools, constants: Constants, trust: Coefficients) -> tuple[np.ndarray, np.ndarray]:
     """Queries by documents, as `scorers.likelihood` has them, and each query's length."""
     profile, queries, count = pools.profile, pools.row_queries, len(pools.lengths)
     values = np.ones(len(pools.words))
@@ -80,7 +79,7 @@ def scores(pools: Pools, constants: Constants, trust: Mapping[str, np.ndarray]) 
     return _times(by_query, weights[:, None] * logs) + prior * np.sqrt(length)[:, None], length
 
 
-def loss(pools: Pools, constants: Constants, trust: Mapping[str, np.ndarray], steepness: float) -> float:
+def loss(pools: Pools, constants: Constants, trust: Coefficients, steepness: float) -> float:
     """A smooth stand-in for MAP: each relevant document's chance of beating the others. A lost cause counts little."""
     own, length = scores(pools, constants, trust)
     own = own * steepness / np.sqrt(length)[:, None]
@@ -92,12 +91,12 @@ def loss(pools: Pools, constants: Constants, trust: Mapping[str, np.ndarray], st
 
 def fit(cases: Sequence[tuple[Pools, float]], steps: int = 80) -> tuple[Constants, Coefficients]:
     """The numbers with the least weighted loss over the cases. Each case has a steepness of its own."""
-    plain, (starts, highest) = np.array(list(SIGNS.values()), float), np.log(list(CONSTANTS.values())).T
-    size, total = len(CONSTANTS) + len(TRUST) * len(SIGNS), sum(weight for _, weight in cases)
+    plain, (starts, highest) = np.array(Signs(), float), np.log(list(CONSTANTS.values())).T
+    size, total = len(CONSTANTS) + len(TRUST) * len(plain), sum(weight for _, weight in cases)
     # The optimiser's steps suit all numbers alike if the signs that run to large values are scaled down.
-    scales = np.array([0.4 if sign.endswith(("seen", "covered", "rivals")) else 1 for sign in SIGNS])
+    scales = np.array([0.4 if sign.endswith(("seen", "covered", "rivals")) else 1 for sign in Signs._fields])
 
-    def unpack(point: np.ndarray) -> tuple[Constants, Mapping[str, np.ndarray]]:
+    def unpack(point: np.ndarray) -> tuple[Constants, Coefficients]:
         changes = np.reshape(point[len(CONSTANTS) : size], (len(TRUST), -1)) * scales
         constants = {name: np.exp(point[number]) for number, name in enumerate(CONSTANTS)}
         return constants, {name: plain + changes[number] for number, name in enumerate(TRUST)}
@@ -108,12 +107,12 @@ def fit(cases: Sequence[tuple[Pools, float]], steps: int = 80) -> tuple[Constant
         strays = [point[: len(starts)] - starts, *((own - plain)[1:] for own in trust.values())]
         return sum(losses) / total + PULL * sum(np.sum(own**2) for own in strays)
 
-    start = np.concatenate([starts, np.tile([-1.0] + [0] * (len(SIGNS) - 1), len(TRUST)), np.zeros(len(cases))])
+    start = np.concatenate([starts, np.tile([-1.0] + [0] * (len(plain) - 1), len(TRUST)), np.zeros(len(cases))])
     bounds = [(None, most) for most in highest] + [(-5, 5)] * (size - len(CONSTANTS)) + [(-1, 1)] * len(cases)
     options = {"maxiter": steps, "maxcor": 50}
     found = optimize.minimize(value_and_grad(objective), start, jac=True, bounds=bounds, options=options)
     constants, trust = unpack(found.x)
     return (
         {name: float(f"{value:.3g}") for name, value in constants.items()},
-        {name: dict(zip(SIGNS, (own.round(2) + 0).tolist(), strict=True)) for name, own in trust.items()},
+        {name: own.round(2) + 0 for name, own in trust.items()},
     )

@@ -15,11 +15,10 @@ from scipy import sparse
 from clir_topics import TopicSearcher
 from clir_topics.index.forward import OPENING, STRIDE
 from clir_topics.models.simd import LANES
-from clir_topics.retrieval.fitted import TRUST
 from clir_topics.retrieval.profile import Profile
 from clir_topics.retrieval.query import QueryTerm, Reading
 from clir_topics.retrieval.scorers.likelihood import DocumentModels
-from clir_topics.retrieval.sources.trust import SIGNS, Trust
+from clir_topics.retrieval.sources.trust import TRUST, Signs, Trust
 from clir_topics.retrieval.weighing import is_function_word, log_bursts
 from clir_topics.tokens import Tokens
 
@@ -155,10 +154,10 @@ def _clues(
 ) -> dict[str, tuple[np.ndarray, np.ndarray]]:
     trust, numbers = searcher.pairs[0].part(Trust), kept.cumsum() - 1
     kinds = tuple(kind for kind in searcher.settings.preset.sources.levels[0] if kind.name in TRUST)
-    found = {name: [(np.empty((0, len(SIGNS))), np.empty(0, int))] for name in TRUST}
+    found = {name: [(np.empty((0, len(Signs()))), np.empty(0, int))] for name in TRUST}
     for term, word in words.items():
         clues = trust.clues(term, kinds)
-        for name, signs in trust.signs(term, clues).items() if clues else ():
+        for name, signs in trust.signs(term, clues).items():
             links = word.first + word.terms.searchsorted(clues[name].ids)
-            found[name].append((signs.T[kept[links]], numbers[links[kept[links]]]))
+            found[name].append((signs[kept[links]], numbers[links[kept[links]]]))
     return {name: tuple(map(np.concatenate, zip(*own, strict=True))) for name, own in found.items()}

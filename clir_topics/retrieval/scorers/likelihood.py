@@ -109,6 +109,7 @@ class DocumentModels:
             self.topics = pair.part(CollectionTopics) if mixture.collection_topics else pair.part(ModelTopics)
         self.word_weight = (1 - mixture.background) * mixture.lambda_
         self.topic_weight = (1 - mixture.background) * (1 - mixture.lambda_)
+        self.usual_length = self.lengths(np.array([self.index.mean_length])) + 1
         self.column, self.nominator = lru_cache(10_000)(self._column), Nominator(self)
 
     def lengths(self, words: np.ndarray) -> np.ndarray:
@@ -159,7 +160,7 @@ class QueryLikelihood(Part):
         )
         self._models, self._index, self._terms = models, models.index, list(weights)
         self.columns, self.length = list(map(models.column, weights)), sum(weights.values())
-        # Feedback goes by the words that count in full, so a description does not make a one-word topic a long query.
+        # Feedback and the prior go by the words that count in full: a description does not make a title a long query.
         fields = [field for field in reading.fields if field]
         is_led = len(fields) > 1 and models.weighing.description < 1
         self.main_length = min(self.length, len(set(fields[0]))) if is_led else self.length
@@ -223,8 +224,8 @@ class QueryLikelihood(Part):
 
     def _prior(self, lengths: np.ndarray) -> np.ndarray:
         """Relative to the average document, so that indexes stay comparable."""
-        usual = self._models.lengths(np.array([self._index.mean_length]))
-        return np.float32(self._models.mixture.length_prior * self.length**0.5) * np.log((lengths + 1) / (usual + 1))
+        weight = self._models.mixture.length_prior * self.main_length**0.5
+        return np.float32(weight) * np.log((lengths + 1) / self._models.usual_length)
 
 
 class _Group:

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from clir_topics.retrieval.scorers.likelihood import DocumentModels
 
 # After the usual translations come the surest. Most of those are rare, so their lists cost little.
-MOST_TRANSLATIONS = 200
+MOST_TRANSLATIONS = 100
 # About how often a term of each kind stands in its document's best passage.
-IN_PASSAGE = 0.5 * champions.COUNT**0.5
+IN_PASSAGE = 0.3 * champions.COUNT**0.5
 
 
 class _Sketch(NamedTuple):

@@ -53,10 +53,11 @@ class Blend(BackOff):
     def evidence(self, pair: Pair, term: QueryTerm, weights: Mapping[str, float]) -> dict[str, Weights]:
         kinds = tuple(kind for level in self.levels for kind in level if weights[kind.name])
         if pair.is_monolingual:  # a word is then its own translation, beyond doubt
-            found = {kind.name: pair.part(kind).said(term) for kind in kinds if kind.serves_one_language}
+            said = {kind.name: pair.part(kind).said(term) for kind in kinds if kind.serves_one_language}
+            found = {name: own for name, own in said.items() if own.size}
         else:
             found = pair.part(Trust).believed(term, kinds)
-        return {name: terms.scaled(weights[name]) for name, terms in found.items() if terms.size}
+        return {name: own if weights[name] == 1 else own.scaled(weights[name]) for name, own in found.items()}
 
     def total(self, evidence: Mapping[str, Weights]) -> Weights:
         """A power over 1 favours the translations on which sources agree, against the long tail of guesses."""

@@ -27,8 +27,7 @@ class Compounds(Source):
         if pair.words:
             learned = pair.part(Aligned).both_ways(term.term).top(MAIN)
             parts |= {pair.words.terms[i]: weight for i, weight in zip(*learned, strict=True)}
-        found = (pair.spellings.containing(part).scaled(weight) for part, weight in parts.items())
-        places, values = Weights.total([*found, *self._holding_letters(term)])
+        places, values = Weights.total([pair.spellings.containing(parts), *self._holding_letters(term)])
         return Weights.total([Weights(self.index.common_terms[0][places], values), self._of_letters(term)])
 
     def _of_letters(self, term: QueryTerm) -> Weights:

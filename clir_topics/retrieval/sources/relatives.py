@@ -18,7 +18,7 @@ class WordRelatives(Source):
     def translations(self, term: QueryTerm) -> Weights:
         """Only a word that training saw seldom is taken apart."""
         known = self._known
-        found = [known.alike(term.term).top(MAIN)]
+        found = [known.alike({term.term: 1}).top(MAIN)]
         if self.pair.is_rare(term):
             found.append(known.parts(term.term))
         words = {known.words[place]: value for own in found for place, value in zip(*own, strict=True)}

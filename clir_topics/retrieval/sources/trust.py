@@ -9,33 +9,38 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import accumulate
-from operator import itemgetter
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
 from clir_topics.lexicon import Weights
-from clir_topics.retrieval.fitted import TRUST
+from clir_topics.retrieval.fitted import COEFFICIENTS
 from clir_topics.retrieval.pair import Pair
 from clir_topics.retrieval.query import QueryTerm
 from clir_topics.retrieval.sources.aligned import Aligned
 from clir_topics.retrieval.sources.base import REMEMBERED_TERMS, Source
 from clir_topics.retrieval.sources.listed import Listed
 
-# Each sign with the coefficient that leaves a value as it is.
-SIGNS = {
-    "base": 0,  # always 1
-    "strength": 1,  # log of the source's own value
-    "word_seen": 0,  # log(1 + how often training saw the query word)
-    "term_seen": 0,  # the same of the term: where training saw both, a guess from spelling adds only noise
-    "term_frequency": 0,  # log(1 + the term's occurrences in ten thousand words of the collection)
-    "word_covered": 0,  # the same as term_frequency, of all that the lexicon and the dictionaries give for the word
-    "rivals": 0,  # log of the sum of the source's values for the word, over the largest
-    "term_listed": 0,  # 1 if a dictionary says what the term means
-    "capital": 0,  # 1 if the query word begins with one
-    "other_script": 0,  # 1 if it is not in the collection's main script
-}
-_in_order = itemgetter(*SIGNS)
+
+class Signs(NamedTuple):
+    """What is known of one clue. The defaults are the coefficients that leave its value as it is."""
+
+    base: float = 0  # always 1
+    strength: float = 1  # log of the source's own value
+    word_seen: float = 0  # log(1 + how often training saw the query word)
+    term_seen: float = 0  # the same of the term: where training saw both, a guess from spelling adds only noise
+    term_frequency: float = 0  # log(1 + the term's occurrences in ten thousand words of the collection)
+    word_covered: float = 0  # the same, of all that the lexicon and the dictionaries give for the word
+    rivals: float = 0  # log of the sum of the source's values for the word, over the largest
+    term_listed: float = 0  # 1 if a dictionary says what the term means
+    capital: float = 0  # 1 if the query word begins with one
+    other_script: float = 0  # 1 if it is not in the collection's main script
+
+
+_COUNT = len(Signs._fields)
+TRUST = {name: np.array(Signs(**own), float) for name, own in COEFFICIENTS.items()}
 
 
 class Trust:
@@ -50,30 +55,73 @@ class Trust:
 
     def clues(self, term: QueryTerm, kinds: tuple[type[Source], ...]) -> dict[str, Weights]:
         """What each of these sources offers, if anything."""
-        return {kind.name: own for kind in kinds if (own := self._pair.part(kind).clues(term)).size}
+        return {kind.name: own for kind in kinds if len((own := self._pair.part(kind).clues(term)).ids)}
 
     def signs(self, term: QueryTerm, clues: Mapping[str, Weights]) -> dict[str, np.ndarray]:
-        """For each source, SIGNS by its clues."""
+        """For each source, its clues by `Signs`."""
+        if not clues:
+            return {}
         pair, (ids, values) = self._pair, map(np.concatenate, zip(*clues.values(), strict=True))
-        sizes, frequencies = [own.size for own in clues.values()], 1e4 * pair.index.probabilities(ids)
-        starts = [0, *accumulate(sizes)][:-1]
-        masses = dict(zip(clues, np.add.reduceat(values * frequencies, starts).tolist(), strict=True))
-        signs = np.empty((len(SIGNS), len(ids)), np.float32)
-        signs[1], signs[2], signs[3] = values + 1e-30, 1 + pair.language.seen(term.term), 1 + pair.seen(ids)
-        signs[4], signs[5] = 1 + frequencies, 1 + masses.get(Aligned.name, 0) + masses.get(Listed.name, 0)
-        signs[6] = (np.add.reduceat(signs[1], starts) / np.maximum.reduceat(signs[1], starts)).repeat(sizes)
-        np.log(signs[1:7], out=signs[1:7])
-        signs[0], signs[7], signs[8] = 1, self._is_listed[ids], term.has_capital
-        signs[9] = _script(term.word) not in ("", self._script)
-        return {name: signs[:, start : start + size] for name, start, size in zip(clues, starts, sizes, strict=True)}
+        starts = [0, *accumulate(len(own.ids) for own in clues.values())]
+        signs = _signs(
+            np.array(starts),
+            np.array([name in (Aligned.name, Listed.name) for name in clues]),
+            values,
+            pair.seen(ids),
+            pair.index.probabilities(ids),
+            self._is_listed[ids],
+            pair.language.seen(term.term),
+            term.has_capital,
+            _script(term.word) not in ("", self._script),
+        )
+        return {name: signs[start:end] for name, (start, end) in zip(clues, pairwise(starts), strict=True)}
 
     def _believed(self, term: QueryTerm, kinds: tuple[type[Source], ...]) -> dict[str, Weights]:
-        if not (clues := self.clues(term, kinds)):
-            return {}
-        return {
-            name: Weights(clues[name].ids, np.exp(np.dot(_in_order(TRUST.get(name, SIGNS)), signs)))
+        clues = self.clues(term, kinds)
+        return clues | {
+            name: Weights(clues[name].ids, np.exp(signs @ TRUST[name]))
             for name, signs in self.signs(term, clues).items()
+            if name in TRUST
         }
+
+
+@njit(cache=True, nogil=True)
+def _signs(
+    starts: np.ndarray,
+    are_translations: np.ndarray,
+    values: np.ndarray,
+    seen: np.ndarray,
+    shares: np.ndarray,
+    are_listed: np.ndarray,
+    word_seen: int,
+    has_capital: bool,
+    is_foreign: bool,
+) -> np.ndarray:
+    """Each source's clues lie between two `starts`."""
+    signs, covered = np.empty((len(values), _COUNT)), 0.0
+    for source in np.flatnonzero(are_translations):
+        for clue in range(starts[source], starts[source + 1]):
+            covered += values[clue] * shares[clue]
+    covered, familiarity = np.log1p(1e4 * covered), np.log1p(word_seen)
+    for source in range(len(starts) - 1):
+        own = values[starts[source] : starts[source + 1]] + 1e-30
+        rivals = np.log(own.sum() / own.max())
+        for clue in range(starts[source], starts[source + 1]):
+            one = Signs(
+                base=1.0,
+                strength=np.log(values[clue] + 1e-30),
+                word_seen=familiarity,
+                term_seen=np.log(1.0 + seen[clue]),
+                term_frequency=np.log(1 + 1e4 * shares[clue]),
+                word_covered=covered,
+                rivals=rivals,
+                term_listed=1.0 * are_listed[clue],
+                capital=1.0 * has_capital,
+                other_script=1.0 * is_foreign,
+            )
+            for sign in range(_COUNT):
+                signs[clue, sign] = one[sign]
+    return signs
 
 
 def _script(word: str) -> str:

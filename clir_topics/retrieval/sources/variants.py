@@ -20,8 +20,8 @@ class Variants(Source):
         """Terms that begin like one of the main translations."""
         index, known = self.index, Weights.total(self.pair.part(kind).clues(term) for kind in (Aligned, Listed))
         main = known.where(Weights.ranked(known.values * np.sqrt(index.term_counts[known.ids]), MAIN))
-        found = zip(index.vocabulary.take(main.ids), main.values.tolist(), strict=True)
-        places, values = Weights.total(self._terms.alike(own).scaled(min(weight, 1)) for own, weight in found)
+        spellings = dict(zip(index.vocabulary.take(main.ids), np.minimum(main.values, 1).tolist(), strict=True))
+        places, values = Weights.total([self._terms.alike(spellings)])
         return Weights(index.common_terms[0][places], values).top(MAIN**2)
 
     @cached_property
