@@ -54,7 +54,7 @@ class Cognates:
         return Weights(places, shares.max(axis=0) ** 4)
 
     def containing(self, parts: Mapping[str, float]) -> Weights:
-        """The longer words that hold a part, as compounds do: its weight times the root of the share that it makes up."""
+        """The longer words that hold a part, as compounds do: its weight times the root of its share of them."""
         long = {part: weight for part, weight in parts.items() if len(part) >= SHORTEST_PART}
         lines, weights = _lines(long), np.fromiter(long.values(), float)
         return Weights(*_containing(*self._by_trigram, _ascii(lines), *self._text, _code_points(lines), weights))
