@@ -43,6 +43,7 @@ ABLATIONS = {
     "transliteration": {"transliterated": 0},
     "compounds": {"compounds": 0},
     "variants": {"variants": 0},
+    "relatives of the query word": {"relatives": 0},
     "parts of phrases": {"phrases": 0},
     "burstiness": {"burstiness": 0},
     "the discount on function words": {"function_words": 1},
@@ -205,6 +206,7 @@ def in_domain(case: Case, language: str, scorers: Iterable[str], freedict: Path 
 
 def other_conditions(data: Path, work: Path, freedict: Path | None) -> dict[str, Column]:
     captions = Case(data, work, "lohelp", "de", ("multi30k",))
+    german = Case(data, work, "lohelp", "de", ("lohelp",))
     cranfield = Case(data, work, "cranfield", "en", ("cranfield",))
     french = Case(data, work, "europarl", "fr", ("europarl",))
     halves = [replace(french, language="en", other="fr").index(0), french.index(1)]
@@ -212,6 +214,10 @@ def other_conditions(data: Path, work: Path, freedict: Path | None) -> dict[str,
         "lohelp de, trained on multi30k": {
             "`fused`": captions.map(),
             "with FreeDict": captions.map(dictionary=freedict),
+        },
+        "lohelp de, in domain": {
+            "`fused`": german.map(),
+            "with mixed sentences": replace(german, training=("lohelp", "mixed-de-sentences")).map(),
         },
         "cranfield": {"`fused`": cranfield.map(), "without topics": cranfield.map(lambda_=1)}
         | cranfield.same_language("bm25", "bm25-rm3"),

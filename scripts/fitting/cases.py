@@ -77,6 +77,7 @@ class Cases:
             *(Search(replace(case, training=()), dictionary=freedict[case.language]) for case in (dutch, greek)),
             Search(dutch, dictionary=freedict["nl"]),
             Search(replace(captions, name="lohelp")),
+            Search(replace(europarl, name="taln"), dictionary=europarl.large),
             Search(Case(data, work, "lohelp", "en"), "de", captions.large),
             Search(english_captions, "de", captions.large),
         ]

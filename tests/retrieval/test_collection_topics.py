@@ -30,7 +30,8 @@ def test_topics_of_the_collection_are_added_later_and_reached_through_a_dictiona
     index = searcher.indexes[0]
     layer = index.own_topics
     phi = layer.members[0].phi(0)[layer.words[index.terms.index("lening")]]
-    expected = np.log(layer.mixtures[0].dense() @ phi * searcher.settings.dictionary**1.3)
+    [(_, likelihood, _)] = searcher.translations("loan")["loan"]
+    expected = np.log(layer.mixtures[0].dense() @ phi * likelihood)
     scores = dict(searcher.search("loan", 40))
     np.testing.assert_allclose([scores[docid] for docid in index.docids], expected, rtol=1e-4)
 

@@ -11,6 +11,7 @@ from clir_topics.experiments.demo import DOCUMENTS
 from clir_topics.formats import read_documents
 from clir_topics.lucene import Analyzer
 from clir_topics.retrieval import SCORERS
+from clir_topics.retrieval.fitted import FITTED
 from clir_topics.training.lexicons import model_lexicon
 
 FLOOR = 1e-9
@@ -131,6 +132,7 @@ def test_relevance_adds_the_divergence_over_words_and_topics(help_index, dense):
 
 def test_fused_mixes_its_sources_with_leads_passages_and_a_length_prior(help_index, dense):
     settings = replace(SCORERS["fused"], mu=200, lambda_=0.7, feedback=0, tolerance=0, length_prior=0.3)
+    settings = replace(settings, repeats=0.5, passage_mu=240)
     searcher = TopicSearcher(help_index, "en", settings=settings)
     tf, lengths = dense.tf.copy(), dense.lengths.ravel().copy()
     texts = [np.array([dense.columns[term] for term in text], int) for text in dense.texts]
@@ -142,13 +144,13 @@ def test_fused_mixes_its_sources_with_leads_passages_and_a_length_prior(help_ind
 
     said = searcher.scorer.evidence(searcher.read([QUERY])[0], 0)
     sums = [sum((np.bincount(*one, len(dense.columns)) for one in own.sources.values()), 0 * tf[0]) for own in said]
-    words, translations = [own.word for own in said], np.minimum(sums, 1) ** 1.3
+    words, translations = [own.word for own in said], np.minimum(sums, 1) ** FITTED["sharpening"]
     rest = [0.3 * dense.muptm(word) + settings.floor + 0 * lengths for word in words]
     wholes = 0.7 * translations @ models.T + rest
     usual = 0.7 * translations @ dense.collection + np.mean(rest, axis=1)
 
     tokens, holders = dense.tf.sum(axis=0), np.count_nonzero(dense.tf, axis=0)
-    bursts = np.log((len(tf) * (1 - np.exp(-tokens / len(tf))) + 2.4) / (holders + 2))
+    bursts = np.log((len(tf) * (1 - np.exp(-tokens / len(tf))) + 2) / (holders + 2))
     bursts = np.exp(translations * tokens @ bursts / (translations @ tokens + 1e-30))
     counts = np.sqrt([dense.words.count(word) for word in words])
     weights = counts * bursts**settings.burstiness
@@ -167,7 +169,9 @@ def test_fused_mixes_its_sources_with_leads_passages_and_a_length_prior(help_ind
 
 
 def test_the_first_hits_borrow_from_their_ten_nearest(help_index, dense):
-    before, after = (dense.found(TopicSearcher(help_index, "en", neighbours=n, feedback_keeps=0)) for n in (0, 2))
+    before, after = (
+        dense.found(TopicSearcher(help_index, "en", neighbours=n, feedback_keeps=0, repeats=0.5)) for n in (0, 2)
+    )
     holders, first = np.count_nonzero(dense.tf, axis=0), np.argsort(before, kind="stable")[-200:]
     telling = (holders > 1) & (holders <= len(before) / 10)
     vectors = (np.log(np.maximum(dense.tf, 1)) + (dense.tf > 0)) * np.log((len(before) + 1) / holders) * telling
@@ -189,7 +193,7 @@ def test_a_description_counts_for_little_beside_a_title_and_fully_without_one(he
 
 
 def test_a_function_word_weighs_less_unless_it_is_an_acronym(help_index):
-    searcher = TopicSearcher(help_index, "en", feedback=False, burstiness=0, passage=0)
+    searcher = TopicSearcher(help_index, "en", feedback=False, burstiness=0, passage=0, function_words=0.2)
     for query, weight in (("how tables", 0.2), ("HOW tables", 1)):
         part = next(part for part in searcher.explain(query, help_index.docids[0]) if part.word == "how")
         assert part.score / np.log(part.probability) == pytest.approx(weight, rel=1e-5)

@@ -5,7 +5,8 @@
     score(d) = Σ_q weight(q)·((1 - passage)·log P(q|d) + passage·log P(q|best passage of d)) + a prior on d's length
 
 The sources give P(q|t), `topical` φ and `weighing` the weights. Words or topics that do not know q give FLOOR instead.
-A passage's words are smoothed with P(q|d)'s mean over the collection.
+A passage's words are smoothed with P(q|d)'s mean over the collection. Where one ranking spans several languages,
+both probabilities are divided by that mean, since a word's translations are on another scale than the word itself.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -109,6 +110,7 @@ class DocumentModels:
             self.topics = pair.part(CollectionTopics) if mixture.collection_topics else pair.part(ModelTopics)
         self.word_weight = (1 - mixture.background) * mixture.lambda_
         self.topic_weight = (1 - mixture.background) * (1 - mixture.lambda_)
+        self.is_relative = len({index.language for index in search.collection.indexes}) > 1
         self.usual_length = self.lengths(np.array([self.index.mean_length])) + 1
         self.column, self.nominator = lru_cache(10_000)(self._column), Nominator(self)
 
@@ -234,6 +236,7 @@ class _Group:
     def __init__(self, models: DocumentModels, columns: Sequence[Column], weights: np.ndarray, passage: float) -> None:
         self._models, self._weights, self._passage = models, weights[:, None], passage
         constants = np.array([(column.smoothing, column.constant, column.usual) for column in columns])
+        self._offsets = (weights * np.log(constants[:, 2]) * models.is_relative).astype(np.float32)[:, None]
         constants[:, 2] *= models.mixture.passage_mu
         self._smoothing, self._constant, self._passage_smoothing = constants.T[:, :, None].astype(np.float32)
         self._worth = np.array([weights, 1 / constants[:, 2]])
@@ -247,9 +250,8 @@ class _Group:
     def scores(self, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """Terms by rows."""
         whole, best = self.probabilities(rows, lengths)
-        if passage := self._passage:
-            return self._weights * ((1 - passage) * np.log(whole) + passage * np.log(best))
-        return self._weights * np.log(whole)
+        logs, passage = np.log(whole), self._passage
+        return self._weights * ((1 - passage) * logs + passage * np.log(best) if passage else logs) - self._offsets
 
     def probabilities(self, rows: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """P(q|d) and, if it is used, P(q|best passage): terms by rows."""
