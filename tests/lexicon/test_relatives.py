@@ -1,5 +1,3 @@
-from os.path import commonprefix
-
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -16,7 +14,8 @@ def test_the_words_that_begin_alike_are_those_of_a_scan(asked, words):
         (place, round(weight * (2 * shared / (len(word) + len(other))) ** 4, 9))
         for word, weight in asked.items()
         for place, other in enumerate(words)
-        if other != word and (shared := len(commonprefix([word, other]))) >= max(4, len(word) - 3)
+        if other != word
+        and (shared := sum(other.startswith(word[: n + 1]) for n in range(len(word)))) >= max(4, len(word) - 3)
     ]
     assert [(place, round(value, 9)) for place, value in zip(*Relatives(words).alike(asked), strict=True)] == expected
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from clir_topics import TopicSearcher
-from clir_topics.experiments.demo import QRELS
-from clir_topics.formats import read_qrels, write_dictionary
+from clir_topics.experiments.demo import QRELS, TOPICS
+from clir_topics.formats import read_qrels, read_topics, write_dictionary
 from clir_topics.retrieval.fitted import COEFFICIENTS, FITTED, IN_ONE_LANGUAGE
 from clir_topics.retrieval.sources.trust import TRUST, Signs
 from scripts.fitting import first_ranking
@@ -70,10 +70,17 @@ def test_the_fit_scores_documents_as_the_search_does(help_index, help_dictionary
         np.testing.assert_allclose([found[docid] for docid in docids], expected, rtol=3e-3)
 
 
-def test_the_fit_learns_to_doubt_a_dictionary_of_nonsense(help_index, help_dictionary, help_topics, tmp_path):
-    sources, targets = zip(*(line.split("\t") for line in help_dictionary.read_text("utf-8").splitlines()), strict=True)
-    shuffled = np.random.default_rng(0).permutation(targets).tolist()
-    write_dictionary(tmp_path / "d.tsv", [(*pair, None) for pair in zip(sources, shuffled, strict=True)])
-    pools = judged_pools(TopicSearcher(help_index, "en", dictionary=tmp_path / "d.tsv"), help_topics[1])
-    _, trust = first_ranking.fit([(pools, 1)], steps=30)
-    assert Signs(*trust["dictionary"]).base < Signs(*trust["aligned"]).base - 0.5
+def test_a_fit_on_some_queries_ranks_others_better_than_believing_every_source(help_index, help_dictionary):
+    searcher, topics = (
+        TopicSearcher(help_index, "en", dictionary=help_dictionary),
+        read_topics(TOPICS["en"], language="en"),
+    )
+    seen, unseen = (judged_pools(searcher, dict(list(topics.items())[start::6])) for start in (0, 3))
+
+    def mean_reciprocal_rank(constants, trust):
+        order = np.argsort(-first_ranking.scores(unseen, constants, trust)[0])
+        return np.mean(1 / (1 + np.take_along_axis(unseen.is_relevant, order, 1).argmax(axis=1)))
+
+    starts = {name: start for name, (start, _) in first_ranking.CONSTANTS.items()}
+    plain = mean_reciprocal_rank(starts, dict.fromkeys(TRUST, np.array(Signs(), float)))
+    assert mean_reciprocal_rank(*first_ranking.fit([(seen, 1)], steps=20)) > plain + 0.02

@@ -11,5 +11,5 @@ class Cognates(Source):
 
     def translations(self, term: QueryTerm) -> Weights:
         """Terms spelled like the query word or like its stem, whichever is nearer."""
-        places, values = self.pair.spellings.near(*{term.term, term.word})
+        places, values = self.pair.spellings.near(*dict.fromkeys([term.term, term.word]))
         return Weights(self.index.common_terms[0][places], values)

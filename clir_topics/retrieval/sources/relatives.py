@@ -20,8 +20,9 @@ class WordRelatives(Source):
         known = self._known
         found = [known.alike({term.term: 1}).top(MAIN)]
         if self.pair.is_rare(term):
-            found.append(known.parts(term.term))
+            found += [known.parts(term.word), known.parts(term.term)]
         words = {known.words[place]: value for own in found for place, value in zip(*own, strict=True)}
+        words.pop(term.term, None)
         return Weights.total(self.pair.part(kind).of_words(words) for kind in (Aligned, Listed)).top(MAIN**2)
 
     @cached_property
