@@ -1,6 +1,6 @@
 """Choosing a scorer's settings on the user's judgments, and measuring the choice on queries it has not seen."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache, lru_cache
 from typing import Any
@@ -14,7 +14,8 @@ from clir_topics.progress import progress_bar
 from clir_topics.retrieval import Settings, TopicSearcher
 from clir_topics.retrieval.coverage import check_queries
 from clir_topics.retrieval.feedback import Feedback, Relevance
-from clir_topics.retrieval.parameters import FACTORS, Tried
+from clir_topics.retrieval.parameters import Tried
+from clir_topics.retrieval.query import Query, fields_of
 from clir_topics.retrieval.scorers.base import Prepared
 from clir_topics.retrieval.summed import Summed
 from clir_topics.retrieval.topic_set import TopicSet
@@ -24,6 +25,8 @@ from clir_topics.storage.guard import StrPath, check_outputs
 _POOL = 100
 # A change is tried on so many topics first, then on twice as many, for as long as it may still win.
 _FIRST_HEAT = 40
+# The sources' sum is about squared, so the first of these all but silences one.
+_SOURCE_FACTORS = (0.2, 3)
 _OF_FEEDBACK = {field.name for field in fields(Relevance)}
 
 
@@ -60,9 +63,9 @@ def tune(
     if not 2 <= folds <= len(queries):
         raise InputError(f"{len(queries)} judged topics cannot make {folds} folds; give from 2 to that many folds")
     relevant = [{docid for docid, grade in judgments[qid].items() if grade >= relevance_level} for qid in partners]
-    check_queries(searcher, queries, read := searcher.read(queries))
+    known = check_queries(searcher, queries, read := searcher.read(queries))
     objective = _Objective(searcher, read, relevant, hits, threads)
-    changes = list(_changes(searcher, any(query.translations for query in queries)))
+    changes = list(_changes(searcher.settings, queries, known))
 
     order = np.random.default_rng(seed).permutation(len(queries))
     held_out = np.empty(len(queries))
@@ -78,18 +81,17 @@ def tune(
     return Tuning(settings, float(held_out.mean()), float(objective.untuned.mean()), len(queries), folds)
 
 
-def _changes(searcher: TopicSearcher, has_translations: bool) -> Iterator[dict[str, Any]]:
-    """Each single change that is worth trying, of a setting that the scorer uses."""
-    start = searcher.settings
-    unused = {
-        "dictionary": not searcher.dictionaries,
-        "translated": not has_translations,
+def _changes(start: Settings, queries: Sequence[Query], known: Mapping[str, int]) -> Iterator[dict[str, Any]]:
+    """Each single change that is worth trying, of a setting that these queries feel. `known` is their coverage."""
+    unused = {name: not known.get(name) for name in start.preset.sources.weights} | {
+        "translated": not any(query.translations for query in queries),
+        "description": all(sum(map(bool, fields_of(query.text))) < 2 for query in queries),
         "lambda_": not start.needs_topics,
     }
     for name, kind in start.preset.kinds.items():
         tried = next((mark for mark in getattr(kind, "__metadata__", ()) if isinstance(mark, Tried)), Tried())
         if name in start.preset.sources.weights and start.preset.sources.adds_up:
-            tried = Tried(times=FACTORS)
+            tried = Tried(times=_SOURCE_FACTORS)
         if start.uses(name) and not unused.get(name):
             values = [*tried.among, *(round(start.values[name] * factor, 3) for factor in tried.times)]
             yield from ({name: value} for value in values if value != start.values[name])

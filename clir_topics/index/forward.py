@@ -193,7 +193,7 @@ def _add_up(
             for at in range(stretches):
                 lifted = splat(float32(1)) + load(worth, LANES) * load(passages, at * uint64(LANES))
                 values[at] = total(load(worth, 0) * log(lifted))
-            passage = load(passages, _first_largest(values, stretches) * LANES)
+            passage = load(passages, _first_largest(values[:stretches]) * LANES)
         if bonuses[0]:
             for place in range(uint64(min(len(bonuses), length))):
                 whole = whole + splat(bonuses[place]) * load(weights, slots[place] * LANES)
@@ -204,12 +204,12 @@ def _add_up(
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _first_largest(values: np.ndarray, count: int) -> int:
+def _first_largest(values: np.ndarray) -> int:
     """With no branch: numbers from nought up are ordered as their bits are."""
-    bits, most = values.view(np.int32), 0
-    for place in range(count):
-        most = max(most, np.int64(bits[place]) << 32 | 0xFFFFFFFF - np.int64(place))
-    return 0xFFFFFFFF - (most & 0xFFFFFFFF) if most else 0
+    bits, most = values.view(np.int32), 0xFFFFFFFF
+    for place in range(len(values)):
+        most = max(most, int(np.int64(bits[uint64(place)])) << 32 | 0xFFFFFFFF - place)
+    return 0xFFFFFFFF - (most & 0xFFFFFFFF)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

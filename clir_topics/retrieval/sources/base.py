@@ -8,8 +8,9 @@ from clir_topics.retrieval.pair import Pair
 from clir_topics.retrieval.query import QueryTerm
 
 REMEMBERED_TERMS = 50_000
-# A source that builds on other words follows so many of them, which bounds its work.
+# A source that builds on other words follows so many of them, and keeps so many terms. That bounds its work.
 MAIN = 6
+MOST_GUESSES = MAIN**2
 
 
 class Source:

@@ -56,7 +56,7 @@ class Blend(BackOff):
             said = {kind.name: pair.part(kind).said(term) for kind in kinds if kind.serves_one_language}
             found = {name: own for name, own in said.items() if own.size}
         else:
-            found = pair.part(Trust).believed(term, kinds)
+            found = pair.part(Trust).believed(term, kinds)  # type: ignore[arg-type]
         return {name: own if weights[name] == 1 else own.scaled(weights[name]) for name, own in found.items()}
 
     def total(self, evidence: Mapping[str, Weights]) -> Weights:

@@ -7,7 +7,7 @@ from clir_topics.lexicon import Weights
 from clir_topics.lexicon.relatives import Relatives
 from clir_topics.retrieval.query import QueryTerm
 from clir_topics.retrieval.sources.aligned import Aligned
-from clir_topics.retrieval.sources.base import MAIN, Source
+from clir_topics.retrieval.sources.base import MAIN, MOST_GUESSES, Source
 from clir_topics.retrieval.sources.listed import Listed
 
 
@@ -23,7 +23,9 @@ class WordRelatives(Source):
             found += [known.parts(term.word), known.parts(term.term)]
         words = {known.words[place]: value for own in found for place, value in zip(*own, strict=True)}
         words.pop(term.term, None)
-        return Weights.total(self.pair.part(kind).of_words(words) for kind in (Aligned, Listed)).top(MAIN**2)
+        return Weights.total([self.pair.part(Aligned).of_words(words), self.pair.part(Listed).of_words(words)]).top(
+            MOST_GUESSES
+        )
 
     @cached_property
     def _known(self) -> Relatives:

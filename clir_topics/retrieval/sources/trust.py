@@ -6,10 +6,10 @@ The coefficients are fitted. A source that has none is believed as it stands.
 """
 
 import unicodedata
-from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import accumulate, pairwise
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +47,7 @@ class Trust:
     def __init__(self, pair: Pair) -> None:
         self._pair, index = pair, pair.index
         commonest = index.vocabulary.take(index.forward.by_frequency[:200].astype(np.int64))
-        self._script = max(scripts := Counter(filter(None, map(_script, commonest))), key=scripts.get, default="")
+        self._script = mode([*filter(None, map(_script, commonest))] or [""])
         self._is_listed = np.zeros(len(index.vocabulary), bool)
         for table in pair.part(Listed).to_index:
             self._is_listed[table.indices] = True
@@ -99,9 +99,9 @@ def _signs(
 ) -> np.ndarray:
     """Each source's clues lie between two `starts`."""
     signs, covered = np.empty((len(values), _COUNT)), 0.0
-    for source in np.flatnonzero(are_translations):
+    for source in range(len(starts) - 1):
         for clue in range(starts[source], starts[source + 1]):
-            covered += values[clue] * shares[clue]
+            covered += are_translations[source] * values[clue] * shares[clue]
     covered, familiarity = np.log1p(1e4 * covered), np.log1p(word_seen)
     for source in range(len(starts) - 1):
         own = values[starts[source] : starts[source + 1]] + 1e-30

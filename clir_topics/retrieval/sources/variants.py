@@ -8,7 +8,7 @@ from clir_topics.lexicon import Weights
 from clir_topics.lexicon.relatives import Relatives
 from clir_topics.retrieval.query import QueryTerm
 from clir_topics.retrieval.sources.aligned import Aligned
-from clir_topics.retrieval.sources.base import MAIN, Source
+from clir_topics.retrieval.sources.base import MAIN, MOST_GUESSES, Source
 from clir_topics.retrieval.sources.listed import Listed
 
 
@@ -22,7 +22,7 @@ class Variants(Source):
         main = known.where(Weights.ranked(known.values * np.sqrt(index.term_counts[known.ids]), MAIN))
         spellings = dict(zip(index.vocabulary.take(main.ids), np.minimum(main.values, 1).tolist(), strict=True))
         places, values = Weights.total([self._terms.alike(spellings)])
-        return Weights(index.common_terms[0][places], values).top(MAIN**2)
+        return Weights(index.common_terms[0][places], values).top(MOST_GUESSES)
 
     @cached_property
     def _terms(self) -> Relatives:
