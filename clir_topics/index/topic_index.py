@@ -148,7 +148,9 @@ class TopicIndex(TermIndex):
             command = (
                 f"clir-topics index --model MODEL --language {self.language} --index {shlex.quote(str(self.path))}"
             )
-            raise InputError(f"{job} needs topics, and this index has none; add them with `{command}`", self.path)
+            raise InputError(
+                f"{job} needs topics from a model, and this index has none; add one with `{command}`", self.path
+            )
         return self.theta
 
     def text(self, docid: str) -> str | None:

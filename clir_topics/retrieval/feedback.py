@@ -78,18 +78,19 @@ class Feedback(Scorer):
         posterior = np.exp((scores - scores[0]) * relevance.feedback_sharpness / first.length**0.5, dtype=np.float64)
         posterior[relevance.feedback_documents :] = 0
         documents = [Weights(rows, posterior[own] / posterior.sum()) for own, rows in first.collection.split(top)]
-        gains = [self._gains(pair, documents, relevance.feedback * first.length) for pair in pairs]
+        # The documents that hold one word are about many things, and their clusters say nothing of relevance.
+        clustering = max(1 - 1 / first.length, 0)
+        gains = [self._gains(pair, documents, relevance.feedback * first.length, clustering) for pair in pairs]
         if relevance.feedback_keeps:
             # A known item is most often among the first hits, and others that resemble it must not pass it.
             most = max(own.scores(rows).max(initial=0) for own, (rows, _) in zip(gains, documents, strict=True))
             for own, (_, rows) in zip(gains, first.collection.split(top[: relevance.feedback_keeps]), strict=True):
                 own.kept, own.most = rows, most
         second = first.plus(gains)
-        # The documents that hold one word are about many things, and their clusters say nothing of relevance.
-        borrowing = relevance.neighbours * (1 - 1 / first.length)
+        borrowing = relevance.neighbours * clustering
         return Smoothed(second, borrowing, relevance.feedback_keeps) if borrowing > 0 else second
 
-    def _gains(self, target: Pair, documents: Sequence[Weights], weight: float) -> "Gains":
+    def _gains(self, target: Pair, documents: Sequence[Weights], weight: float, clustering: float) -> "Gains":
         relevance, index, sources = self._relevance, target.index, list(zip(self.search.pairs, documents, strict=True))
         words = Weights.total(_words(source, own, target) for source, own in sources)
         words = _distinctive(words, index.probabilities(words.ids), min(relevance.feedback_words, MOST_TERMS))
@@ -100,7 +101,7 @@ class Feedback(Scorer):
             layers = ((self._layer(source), own) for source, own in sources)
             shares = [other.total(own) for other, own in layers if other and (other is layer or layer is index.theta)]
             topics = _distinctive(Weights(last, np.sum(shares, axis=0)[last]), layer.usual[last], TOPICS)
-        topics = topics.scaled(weight * relevance.feedback_topics)
+        topics = topics.scaled(weight * relevance.feedback_topics * (clustering if layer is index.own_topics else 1))
         return Gains(target, words.scaled(weight), topics, layer, relevance.feedback_smoothing)
 
     def _layer(self, pair: Pair) -> TopicLayer | None:
