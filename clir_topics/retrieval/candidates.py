@@ -103,7 +103,7 @@ class Estimates:
         effort: int,
     ) -> None:
         self._peaks: np.ndarray | None = None
-        self._growth = max(len(index) / 1e6, 0.25) ** 0.6
+        self._growth = max(len(index) / 1e6, 0.25) ** 0.5
         self._scale = _SPAN / (_most(nominations[:1]) or 1)
         starts = baseline(LEVEL_LENGTHS) * self._scale
         starts -= starts[LEVEL_LENGTHS[:-1].searchsorted(index.mean_length)]

@@ -17,7 +17,7 @@ CHECKED_HITS, SPARE, CANDIDATES_A_HIT = (50, 100), 900, 2
 # A try is enough if, down to each checked rank, at most this share of the hits came from its worse half of candidates.
 MOST_LATE = 0.07
 # Each try in turn reads so many times the postings, and scores so many times the candidates.
-TRIES = ((1, 1), (4, 3), (16, 12))
+TRIES = ((1, 1), (1, 3), (4, 6), (16, 24))
 _BLOCK_ROWS = 8192
 
 
