@@ -235,7 +235,7 @@ class _Group:
 
     def __init__(self, models: DocumentModels, columns: Sequence[Column], weights: np.ndarray, passage: float) -> None:
         self._models, self._weights, self._passage = models, weights[:, None], passage
-        constants = np.array([(column.smoothing, column.constant, column.usual) for column in columns])
+        constants = np.array([(column.smoothing, column.constant, column.usual) for column in columns], float)
         self._offsets = (weights * np.log(constants[:, 2]) * models.is_relative).astype(np.float32)[:, None]
         constants[:, 2] *= models.mixture.passage_mu
         self._smoothing, self._constant, self._passage_smoothing = constants.T[:, :, None].astype(np.float32)
