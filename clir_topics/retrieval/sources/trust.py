@@ -79,7 +79,7 @@ class Trust:
     def _believed(self, term: QueryTerm, kinds: tuple[type[Source], ...]) -> dict[str, Weights]:
         clues = self.clues(term, kinds)
         return clues | {
-            name: Weights(clues[name].ids, np.exp(signs @ TRUST[name]))
+            name: Weights(clues[name].ids, np.exp(np.einsum("cs,s->c", signs, TRUST[name])))
             for name, signs in self.signs(term, clues).items()
             if name in TRUST
         }
