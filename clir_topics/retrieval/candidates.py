@@ -21,7 +21,7 @@ from clir_topics.models.simd import highest, prefetch
 
 # The postings that a query of one term may add in a collection of a million documents, and those that feedback may.
 # Both grow more slowly than the collection, and the first than the number of terms.
-POSTINGS, FEEDBACK_POSTINGS = 180_000, 250_000
+POSTINGS, FEEDBACK_POSTINGS = 180_000, 350_000
 # So many of a query term's translations and topics nominate candidates.
 NOMINATING_TERMS, NOMINATING_TOPICS = 16, 8
 _LEVELS = 256

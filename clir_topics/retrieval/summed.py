@@ -13,9 +13,9 @@ from clir_topics.retrieval.ranking import best
 from clir_topics.retrieval.scorers.base import Hit, Search, TermExplanation, unmoved
 
 # From 50 to 100 of the first hits are checked. A try scores SPARE candidates, and some more for each of those.
-CHECKED_HITS, SPARE, CANDIDATES_A_HIT = (50, 100), 900, 2
+CHECKED_HITS, SPARE, CANDIDATES_A_HIT = (50, 100), 1200, 2
 # A try is enough if, down to each checked rank, at most this share of the hits came from its worse half of candidates.
-MOST_LATE = 0.07
+MOST_LATE = 0.05
 # Each try in turn reads so many times the postings, and scores so many times the candidates.
 TRIES = ((1, 1), (1, 3), (4, 6), (16, 24))
 _BLOCK_ROWS = 8192
