@@ -103,7 +103,7 @@ class Estimates:
         effort: int,
     ) -> None:
         self._peaks: np.ndarray | None = None
-        self._growth = max(len(index) / 1e6, 0.25) ** 0.5
+        self._growth = growth(index)
         self._scale = _SPAN / (_most(nominations[:1]) or 1)
         starts = baseline(LEVEL_LENGTHS) * self._scale
         starts -= starts[LEVEL_LENGTHS[:-1].searchsorted(index.mean_length)]
@@ -150,6 +150,11 @@ class Estimates:
             _add_evidence(self._estimates, rows, chosen, sources, starts, sizes, terms, levels, slopes, curve.sums)
         else:
             _add_gains(self._estimates, rows, chosen, sources, starts, sizes, levels * slopes)
+
+
+def growth(index: TermIndex) -> float:
+    """How many times the work of a million documents a collection needs."""
+    return max(len(index) / 1e6, 0.25) ** 0.5
 
 
 def _most(nominations: Sequence[Nomination]) -> float:

@@ -7,12 +7,13 @@ from itertools import repeat
 import numpy as np
 
 from clir_topics.index import TopicIndex
-from clir_topics.retrieval.candidates import Estimates, Nomination
+from clir_topics.retrieval.candidates import Estimates, Nomination, growth
 from clir_topics.retrieval.collection import Collection
 from clir_topics.retrieval.ranking import best
 from clir_topics.retrieval.scorers.base import Hit, Search, TermExplanation, unmoved
 
-# From 50 to 100 of the first hits are checked. A try scores SPARE candidates, and some more for each of those.
+# From 50 to 100 of the first hits are checked. A try scores SPARE candidates, and some more for each of those,
+# in a collection of up to a million documents.
 CHECKED_HITS, SPARE, CANDIDATES_A_HIT = (50, 100), 1200, 2
 # A try is enough if, down to each checked rank, at most this share of the hits came from its worse half of candidates.
 MOST_LATE = 0.05
@@ -89,7 +90,7 @@ class Shard:
         """Score more and more, until their order foretells the first hits well. False if all must be scored."""
         checked, least = min(max(k, CHECKED_HITS[0]), CHECKED_HITS[1]), 3 * k // 2
         for effort, more in TRIES:
-            count = max(least, more * (SPARE + CANDIDATES_A_HIT * checked))
+            count = max(least, round(more * max(growth(self._index), 1) * (SPARE + CANDIDATES_A_HIT * checked)))
             if count > len(self._index) / 2:
                 return False
             if checked <= self._checked and count <= self._taken:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # After the usual translations come the surest. Most of those are rare, so their lists cost little.
 MOST_TRANSLATIONS = 100
+# Where no word is looked for, more of a term's topics are.
+TOPICS_ALONE = 32
 # About how often a term of each kind stands in its document's best passage.
 IN_PASSAGE = 0.3 * champions.COUNT**0.5
 
@@ -71,6 +73,7 @@ class Nominator:
         if topics and column.topics is not None:
             layer = topics.layer
             last = column.topics[layer.last : -1] * len(layer.members)
-            strongest = Weights.of(np.arange(len(last)), last).top(NOMINATING_TOPICS)
+            count = NOMINATING_TOPICS if self._models.word_weight else TOPICS_ALONE
+            strongest = Weights.of(np.arange(len(last)), last).top(count)
             rest += max(column.topics @ layer.usual - strongest.values @ layer.usual[layer.last + strongest.ids] / 2, 0)
         return _Sketch(words, strongest, column.smoothing, rest, self._models.mixture.passage_mu * column.usual)
