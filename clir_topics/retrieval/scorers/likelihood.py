@@ -5,8 +5,8 @@
     score(d) = Σ_q weight(q)·((1 - passage)·log P(q|d) + passage·log P(q|best passage of d)) + a prior on d's length
 
 The sources give P(q|t), `topical` φ and `weighing` the weights. Words or topics that do not know q give FLOOR instead.
-A passage's words are smoothed with P(q|d)'s mean over the collection. Where one ranking spans several languages,
-both probabilities are divided by that mean, since a word's translations are on another scale than the word itself.
+A passage's words are smoothed with P(q|d)'s mean over the collection. Where `fused` ranks several languages,
+both probabilities are divided by that mean, since trusted translations are on another scale than the word itself.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -110,7 +110,8 @@ class DocumentModels:
             self.topics = pair.part(CollectionTopics) if mixture.collection_topics else pair.part(ModelTopics)
         self.word_weight = (1 - mixture.background) * mixture.lambda_
         self.topic_weight = (1 - mixture.background) * (1 - mixture.lambda_)
-        self.is_relative = len({index.language for index in search.collection.indexes}) > 1
+        is_trusted = self.sources.adds_up and "sources" not in mixture.idle()
+        self.is_relative = is_trusted and len({index.language for index in search.collection.indexes}) > 1
         self.usual_length = self.lengths(np.array([self.index.mean_length])) + 1
         self.column, self.nominator = lru_cache(10_000)(self._column), Nominator(self)
 
