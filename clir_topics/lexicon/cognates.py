@@ -10,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from clir_topics.lexicon.relatives import SHORTEST_PART
+from clir_topics.lexicon.spelling_units import code_points
 from clir_topics.lexicon.table import Weights
 
 LEAST_OVERLAP = 0.4
@@ -33,7 +34,7 @@ class Cognates:
         self._roman = _romanized(lines)
         starts, owners, self._sizes = _invert(*_trigrams(_ascii(self._roman)), len(words))
         self._by_trigram = starts, owners
-        text = _code_points(lines)
+        text = code_points(lines)
         self._text = text, np.flatnonzero(text == ord("\n"))
 
     def translations(self, term: str) -> Weights:
@@ -57,7 +58,7 @@ class Cognates:
         """The longer words that hold a part, as compounds do: its weight times the root of its share of them."""
         long = {part: weight for part, weight in parts.items() if len(part) >= SHORTEST_PART}
         lines, weights = _lines(long), np.fromiter(long.values(), float)
-        return Weights(*_containing(*self._by_trigram, _ascii(lines), *self._text, _code_points(lines), weights))
+        return Weights(*_containing(*self._by_trigram, _ascii(lines), *self._text, code_points(lines), weights))
 
     @cached_property
     def _roman_words(self) -> list[str]:
@@ -163,10 +164,6 @@ def _letters(words: Iterable[str]) -> np.ndarray:
 
 def _ascii(text: str) -> np.ndarray:
     return np.frombuffer(_romanized(text).encode("ascii"), np.uint8)
-
-
-def _code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 
 
 def _romanized(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numba import njit
 
-from clir_topics.lexicon.spelling_units import Text
+from clir_topics.lexicon.spelling_units import Text, code_points
 from clir_topics.lexicon.table import Weights
 
 # A shorter stretch of letters is shared by chance.
@@ -27,7 +27,7 @@ class Relatives:
         least = [max(SHORTEST_PART + 1, len(word) - SHORTEST_PART) for word in words]
         firsts = [bisect_left(self.words, word[:size]) for word, size in zip(words, least, strict=True)]
         plan = np.array([firsts, least, list(map(len, words))], np.int64)
-        points = np.frombuffer("".join(words).encode("utf-32-le", "replace"), np.int32)
+        points = code_points("".join(words))
         return Weights(*_alike(self._text.points, self._text.starts, plan, points, np.fromiter(words.values(), float)))
 
     def parts(self, word: str) -> Weights:

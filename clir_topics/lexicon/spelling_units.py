@@ -14,6 +14,10 @@ _ROUNDS = 8
 _SMOOTHING = 0.03
 
 
+def code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "replace"), np.int32)
+
+
 class Text(NamedTuple):
     """Words as one array of code points, each ending in a line feed, and every character's share of them."""
 
@@ -25,7 +29,7 @@ class Text(NamedTuple):
     @classmethod
     def of(cls, words: Sequence[str]) -> "Text":
         string = "\n".join([*words, ""])
-        points = np.frombuffer(string.encode("utf-32-le", "replace"), np.int32)
+        points = code_points(string)
         starts = np.concatenate([[0], np.flatnonzero(points == END) + 1])
         return cls(string, points, starts, np.bincount(points) / max(len(points), 1))
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from clir_topics.lexicon.spelling_units import code_points
 from clir_topics.lucene import Analyzer
 
 
@@ -31,5 +32,5 @@ class Unspaced:
 
     @cached_property
     def _by_letter(self) -> sparse.csr_array:
-        points = np.frombuffer(self._pairs.encode("utf-32-le", "replace"), np.int32)
+        points = code_points(self._pairs)
         return sparse.csr_array((np.ones(len(points), bool), (points, self._places.repeat(2))))
